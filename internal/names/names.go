@@ -1,0 +1,126 @@
+// Package names holds every cloud name and its length rule. The cluster's own
+// controllers derive several of them from the infra ID, so they are not free.
+package names
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+)
+
+const (
+	// MaxInfraID is the installer's own limit.
+	MaxInfraID = 27
+	// MaxPool keeps "<infra ID>-<pool>-<index>" within a host name's 63 characters,
+	// and leaves room for the suffixes of the machine API.
+	MaxPool = 24
+
+	suffixLength      = 5
+	maxStorageAccount = 24
+)
+
+// Roles of a machine.
+const (
+	Master = "master"
+	Worker = "worker"
+)
+
+// Load balancer SKUs.
+const (
+	Basic    = "Basic"
+	Standard = "Standard"
+)
+
+// Cluster is an infra ID. Its methods name the cluster's resources.
+type Cluster string
+
+// InfraID derives an infra ID in the installer's form, but from a hash, so
+// that every name is known at preview.
+func InfraID(subscription, baseDomain, name string) Cluster {
+	// Without vowels the suffix spells no word, and so none that ARM reserves.
+	const alphabet = "bcdfghjklmnpqrstvwxz2456789"
+	sum := sha256.Sum256([]byte(strings.ToLower(subscription + "\n" + baseDomain + "\n" + name)))
+	suffix := make([]byte, suffixLength)
+	for i := range suffix {
+		suffix[i] = alphabet[int(sum[i])%len(alphabet)]
+	}
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '.' })
+	base := strings.Join(words, "-")
+	base = strings.TrimRight(base[:min(len(base), MaxInfraID-1-suffixLength)], "-")
+	return Cluster(base + "-" + string(suffix))
+}
+
+// ResourceGroup names the group, unless the stack chooses one.
+func (c Cluster) ResourceGroup() string { return string(c) + "-rg" }
+
+// VirtualNetwork names the VNet.
+func (c Cluster) VirtualNetwork() string { return string(c) + "-vnet" }
+
+// Subnet names a role's subnet.
+func (c Cluster) Subnet(role string) string { return string(c) + "-" + role + "-subnet" }
+
+// SecurityGroup names the NSG, which the cloud controller adds rules to.
+func (c Cluster) SecurityGroup() string { return string(c) + "-nsg" }
+
+// PublicBalancer names the public load balancer and its main pool.
+func (c Cluster) PublicBalancer() string { return string(c) }
+
+// InternalBalancer names the internal load balancer and its pool.
+func (c Cluster) InternalBalancer() string { return string(c) + "-internal" }
+
+// OutboundPool names the pool that a Standard balancer gives egress to.
+func (c Cluster) OutboundPool() string { return string(c) + "-outbound" }
+
+// APIAddress names the API's public IP.
+func (c Cluster) APIAddress() string { return string(c) + "-master-pip" }
+
+// OutboundAddress names the public IP of the outbound rule.
+func (c Cluster) OutboundAddress() string { return string(c) + "-outbound-pip" }
+
+// Image names the managed image.
+func (c Cluster) Image() string { return string(c) }
+
+// AvailabilitySet names a role's set. A Basic balancer serves one set only.
+func (c Cluster) AvailabilitySet(sku, role string) string {
+	switch {
+	case sku == Basic:
+		return string(c) + "-cluster"
+	case role == Master:
+		return string(c) + "_control-plane-as"
+	}
+	return string(c) + "_worker-as"
+}
+
+// Bootstrap names the bootstrap VM.
+func (c Cluster) Bootstrap() string { return string(c) + "-bootstrap" }
+
+// Machine names a VM, and so its host and its Node. The masters' pool is Master.
+func (c Cluster) Machine(pool string, index int) string {
+	return fmt.Sprintf("%s-%s-%d", c, pool, index)
+}
+
+// StorageAccount names the account for the image, Ignition and serial logs.
+func (c Cluster) StorageAccount() string { return c.account("sa") }
+
+// account keeps the ID's end when it must cut: that is what makes it unique on the stamp.
+func (c Cluster) account(suffix string) string {
+	id := c.compact()
+	if room := maxStorageAccount - len(suffix); len(id) > room {
+		id = id[:room-suffixLength] + id[len(id)-suffixLength:]
+	}
+	return id + suffix
+}
+
+// OperatorRegistryPrefix starts the name of the account that the registry operator makes.
+func (c Cluster) OperatorRegistryPrefix() string {
+	prefix := "imageregistry" + c.compact()
+	return prefix[:min(len(prefix), maxStorageAccount-suffixLength)]
+}
+
+func (c Cluster) compact() string { return strings.ReplaceAll(string(c), "-", "") }
+
+// NIC names a VM's network interface, as the machine API would.
+func NIC(vm string) string { return vm + "-nic" }
+
+// OSDisk names a VM's system disk, as the machine API would.
+func OSDisk(vm string) string { return vm + "_OSDisk" }

@@ -1,0 +1,26 @@
+package names
+
+import (
+	"encoding/binary"
+	"net/netip"
+)
+
+// ReservedAddresses is how many addresses of each subnet a stamp keeps: the first four and the last.
+const ReservedAddresses = 5
+
+// SplitNetwork halves an IPv4 machine network into the master and worker subnets.
+func SplitNetwork(machine netip.Prefix) (master, worker netip.Prefix) {
+	master = netip.PrefixFrom(machine.Masked().Addr(), machine.Bits()+1)
+	return master, netip.PrefixFrom(lastAddress(master).Next(), master.Bits())
+}
+
+// Usable returns how many machines an IPv4 subnet holds.
+func Usable(subnet netip.Prefix) int {
+	return max(0, 1<<(32-subnet.Bits())-ReservedAddresses)
+}
+
+func lastAddress(subnet netip.Prefix) netip.Addr {
+	address := subnet.Masked().Addr().As4()
+	binary.BigEndian.PutUint32(address[:], binary.BigEndian.Uint32(address[:])|^uint32(0)>>subnet.Bits())
+	return netip.AddrFrom4(address)
+}

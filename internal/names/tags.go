@@ -1,0 +1,25 @@
+package names
+
+const (
+	// TagPrefix starts every tag of ours.
+	TagPrefix = "openshift-azurestack"
+	// OwnerTag holds the stack's random owner ID. A copied stack file has the
+	// same names, so only this tells whose a resource is. It has no dash
+	// because it is also a DNS metadata key.
+	OwnerTag = "openshift_azurestack_owner"
+	// BootstrapTag, on the masters' availability set, records that bootstrap is over.
+	BootstrapTag = TagPrefix + "-bootstrap"
+	// RoleTag holds a VM's role.
+	RoleTag = TagPrefix + "-role"
+
+	// Owned is the value of a cluster's ClusterTag.
+	Owned = "owned"
+	// Complete is the value of BootstrapTag.
+	Complete = "complete"
+)
+
+// ClusterTag is the key that OpenShift marks a cluster's resources with.
+func (c Cluster) ClusterTag() string { return ClusterTagPrefix + string(c) }
+
+// ClusterTagPrefix starts every ClusterTag.
+const ClusterTagPrefix = "kubernetes.io_cluster."
