@@ -1,0 +1,125 @@
+package config
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+)
+
+const (
+	maxDomain = 253
+	// maxTags leaves room for our own under ARM's documented limit of 15.
+	maxTags = 10
+)
+
+var (
+	dnsLabel      = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
+	letterLabel   = regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
+	resourceGroup = regexp.MustCompile(`^[-\pL\pN_().]{0,89}[-\pL\pN_()]$`)
+	// ARM refuses these words in the name of anything with an endpoint, and so does the installer.
+	reservedName = regexp.MustCompile(`microsoft|windows|^login|^(azure|xbox|office|bing|skype|access)$`)
+)
+
+func (c *checker) cluster(cl *Cluster) {
+	if c.required("cluster.name", cl.Name) {
+		c.label("cluster.name", &cl.Name, 63)
+		if word := reservedName.FindString(cl.Name); word != "" {
+			c.failf("cluster.name", "uses %q, a word that Azure reserves; choose another name", word)
+		}
+	}
+	if c.required("cluster.baseDomain", cl.BaseDomain) && c.domain("cluster.baseDomain", &cl.BaseDomain) {
+		if longest := "console-openshift-console.apps." + cl.Domain(); len(longest) > maxDomain {
+			c.failf("cluster.baseDomain", "makes the console's name %d characters long; DNS allows %d", len(longest), maxDomain)
+		}
+	}
+	if cl.InfraID != "" {
+		c.label("cluster.infraId", &cl.InfraID, names.MaxInfraID)
+	}
+	c.groupName("cluster.resourceGroup", cl.ResourceGroup)
+	setDefault(&cl.Installer, "openshift-install")
+	c.optionalURL("cluster.apiProxy", cl.APIProxy, "http", "https", "socks5")
+	c.pullSecret(cl)
+	c.sshKey(cl)
+	c.tags(cl.Tags)
+}
+
+// label checks a name that becomes part of host names, where letter case means nothing.
+func (c *checker) label(path string, name *string, longest int) {
+	if *name = strings.ToLower(*name); len(*name) > longest {
+		c.failf(path, "is %d characters long; the limit is %d", len(*name), longest)
+	} else if !letterLabel.MatchString(*name) {
+		c.failf(path, "is %q; use letters, digits and dashes, a letter first and no dash last", *name)
+	}
+}
+
+func (c *checker) domain(path string, domain *string) bool {
+	if *domain = strings.TrimSuffix(strings.ToLower(*domain), "."); !isDomain(*domain) {
+		c.failf(path, "is %.80q; give a DNS name such as example.com, in its xn-- form if it is not ASCII", *domain)
+		return false
+	}
+	return true
+}
+
+func isDomain(name string) bool {
+	invalid := func(label string) bool { return !dnsLabel.MatchString(label) }
+	return len(name) <= maxDomain && !slices.ContainsFunc(strings.Split(name, "."), invalid)
+}
+
+func (c *checker) groupName(path, name string) {
+	if name != "" && !resourceGroup.MatchString(name) {
+		c.failf(path, "is %.100q; a group's name has up to 90 letters, digits and -_(). and no final dot", name)
+	}
+}
+
+func (c *checker) tags(tags map[string]string) {
+	if len(tags) > maxTags {
+		c.failf("cluster.tags", "has %d tags; the limit is %d, which leaves room for the cluster's own", len(tags), maxTags)
+	}
+	seen := map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		path, folded := "cluster.tags."+key, strings.ToLower(key)
+		switch {
+		case key == "" || utf8.RuneCountInString(key) > 128 || strings.ContainsAny(key, `<>%&\?/`):
+			c.failf(path, `is not a tag name; use up to 128 characters, none of them <>%%&\?/`)
+		case folded == names.OwnerTag || strings.HasPrefix(folded, names.TagPrefix) || strings.HasPrefix(folded, names.ClusterTagPrefix):
+			c.failf(path, "is reserved for recording ownership; choose another name")
+		case seen[folded]:
+			c.failf(path, "differs from another tag only in letter case, which ARM ignores; keep one")
+		case utf8.RuneCountInString(tags[key]) > 256:
+			c.failf(path, "is longer than ARM's limit of 256 characters")
+		}
+		seen[folded] = true
+	}
+}
+
+func (c *checker) pullSecret(cl *Cluster) {
+	path, document := "cluster.pullSecret", cl.PullSecret
+	var err error
+	switch {
+	case cl.PullSecret != "" && cl.PullSecretFile != "":
+		c.failf("cluster.pullSecretFile", "is set together with cluster.pullSecret; keep one")
+	case cl.PullSecretFile != "":
+		path = "cluster.pullSecretFile"
+		if document, err = text.ReadFile(cl.PullSecretFile); !c.ok(path, err) {
+			return
+		}
+	case cl.PullSecret == "":
+		c.failf(path, "is required; set it with --secret, or set cluster.pullSecretFile")
+		return
+	}
+	cl.PullSecret, err = normalPullSecret(document)
+	c.ok(path, err)
+}
+
+func (c *checker) sshKey(cl *Cluster) {
+	if cl.SSHKey != "" {
+		var err error
+		cl.SSHKey, err = normalSSHKeys(cl.SSHKey, cl.FIPS)
+		c.ok("cluster.sshKey", err)
+	}
+}

@@ -1,0 +1,127 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// Source is a stack's config, as Pulumi hands it to the program.
+type Source struct {
+	// Stack names the stack file in messages.
+	Stack string
+	// Values holds a JSON document for each key under Namespace.
+	Values map[string]string
+	// Getenv reads the environment.
+	Getenv func(string) string
+}
+
+// Keys lists the top-level config keys.
+func Keys() []string { return keysOf(reflect.TypeFor[Config]()) }
+
+// Load decodes, tidies, defaults and checks a stack's config. Its error lists every problem.
+func Load(source Source) (*Config, error) {
+	c := &checker{getenv: source.Getenv}
+	cfg := &Config{}
+	c.decode("", parseValues(source.Values), reflect.ValueOf(cfg).Elem())
+
+	c.stamp(&cfg.Stamp)
+	c.credentials(cfg)
+	c.cluster(&cfg.Cluster)
+	c.image(&cfg.Image)
+	c.controlPlane(&cfg.ControlPlane)
+	c.workers(cfg.Workers)
+	c.network(cfg)
+	c.dns(cfg)
+	c.tuning(cfg)
+
+	if err := c.problems.Err("in Pulumi." + source.Stack + ".yaml"); err != nil {
+		return nil, err
+	}
+	return cfg, nil
+}
+
+func parseValues(values map[string]string) map[string]any {
+	tree := map[string]any{}
+	for key, document := range values {
+		decoder := json.NewDecoder(strings.NewReader(document))
+		decoder.UseNumber()
+		var value any
+		if decoder.Decode(&value) != nil {
+			value = document
+		}
+		tree[key] = value
+	}
+	return tree
+}
+
+// checker gathers problems, and keeps each fault to one message.
+type checker struct {
+	getenv   func(string) string
+	problems problem.List
+}
+
+func (c *checker) failf(path, format string, args ...any) {
+	const enough = 100
+	if len(c.problems) < enough && !c.problems.Covers(path) {
+		c.problems.Addf(path, format, args...)
+	}
+}
+
+// ok records err at path, and reports whether there was none.
+func (c *checker) ok(path string, err error) bool {
+	if err != nil {
+		c.failf(path, "%v", err)
+	}
+	return err == nil
+}
+
+func (c *checker) required(path, value string) bool {
+	if value == "" {
+		c.failf(path, "is required")
+	}
+	return value != ""
+}
+
+// choose corrects the letter case of a value that must be one of choices. Empty stays empty.
+func (c *checker) choose(path string, value *string, choices ...string) {
+	if i := slices.IndexFunc(choices, func(s string) bool { return strings.EqualFold(s, *value) }); i >= 0 {
+		*value = choices[i]
+	} else if *value != "" {
+		c.failf(path, "is %q; use one of %s", *value, strings.Join(choices, ", "))
+	}
+}
+
+func (c *checker) within(path string, value, least, most int) bool {
+	if value < least || value > most {
+		c.failf(path, "is %d; use %d to %d", value, least, most)
+		return false
+	}
+	return true
+}
+
+// setDefault fills in a value that was not given.
+func setDefault[T comparable](value *T, fallback T) { *value = cmp.Or(*value, fallback) }
+
+func (c *checker) tuning(cfg *Config) {
+	for i := range cfg.Preflight.Skip {
+		c.choose(index("preflight.skip", i), &cfg.Preflight.Skip[i], spec.PreflightChecks()...)
+	}
+	// The installer's own limits, with room for a stamp's slower disks.
+	c.duration("timeouts.bootstrap", &cfg.Timeouts.Bootstrap, "70m")
+	c.duration("timeouts.node", &cfg.Timeouts.Node, "30m")
+	c.duration("timeouts.cluster", &cfg.Timeouts.Cluster, "70m")
+}
+
+func (c *checker) duration(path string, value *string, fallback string) {
+	setDefault(value, fallback)
+	if d, err := time.ParseDuration(*value); err != nil || d <= 0 {
+		c.failf(path, "is %q; give a duration with its unit, such as %s", *value, fallback)
+	}
+}

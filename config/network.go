@@ -1,0 +1,109 @@
+package config
+
+import (
+	"net/netip"
+	"slices"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+)
+
+const (
+	// hostPrefix is each node's share of the pod network.
+	hostPrefix = 23
+	// maxAllowedCIDRs fits between our rules' first priority and the cloud controller's.
+	maxAllowedCIDRs = 100
+)
+
+// addressRange is a network, and what to call it in a message.
+type addressRange struct {
+	name string
+	netip.Prefix
+}
+
+// takenRanges are in use on every node.
+var takenRanges = []addressRange{
+	{"OVN-Kubernetes' join network", netip.MustParsePrefix("100.64.0.0/16")},
+	{"OVN-Kubernetes' transit network", netip.MustParsePrefix("100.88.0.0/16")},
+	{"the loopback range", netip.MustParsePrefix("127.0.0.0/8")},
+	{"the link-local range", netip.MustParsePrefix("169.254.0.0/16")},
+	{"the stamp's resolver", netip.MustParsePrefix("168.63.129.16/32")},
+	{"the multicast and reserved ranges", netip.MustParsePrefix("224.0.0.0/3")},
+}
+
+func (c *checker) network(cfg *Config) {
+	n := &cfg.Network
+	c.choose("network.loadBalancerSku", &n.LoadBalancerSKU, names.Basic, names.Standard)
+	c.allowed("network.apiAllowedCidrs", &n.APIAllowedCIDRs)
+	c.allowed("network.sshAllowedCidrs", &n.SSHAllowedCIDRs)
+
+	taken := slices.Clone(takenRanges)
+	claim := func(path string, value *string, fallback string) (netip.Prefix, bool) {
+		setDefault(value, fallback)
+		prefix, ok := c.cidr(path, value)
+		if !ok {
+			return prefix, false
+		}
+		for _, other := range taken {
+			if prefix.Overlaps(other.Prefix) {
+				c.failf(path, "%s overlaps %s %s", prefix, other.name, other.Prefix)
+			}
+		}
+		taken = append(taken, addressRange{path, prefix})
+		return prefix, true
+	}
+
+	workers := 0
+	for _, pool := range cfg.Workers {
+		workers += min(max(*pool.Replicas, 0), maxWorkers)
+	}
+	const masters, bootstrap, balancer = 3, 1, 1
+	if machine, ok := claim("network.machineCidr", &n.MachineCIDR, "10.0.0.0/16"); ok {
+		need := max(masters+bootstrap+balancer, workers+balancer)
+		if machine.Bits() == 32 || names.Usable(netip.PrefixFrom(machine.Addr(), machine.Bits()+1)) < need {
+			c.failf("network.machineCidr", "%s is too small; each half of it must hold %d addresses beside the %d that the stamp keeps",
+				machine, need, names.ReservedAddresses)
+		}
+	}
+	if pods, ok := claim("network.podCidr", &n.PodCIDR, "10.128.0.0/14"); ok {
+		if pods.Bits() > hostPrefix || 1<<(hostPrefix-pods.Bits()) < masters+workers {
+			c.failf("network.podCidr", "%s is too small; each of the %d nodes takes a /%d", pods, masters+workers, hostPrefix)
+		}
+	}
+	if services, ok := claim("network.serviceCidr", &n.ServiceCIDR, "172.30.0.0/16"); ok {
+		if services.Bits() < 12 || services.Bits() > 24 {
+			c.failf("network.serviceCidr", "%s does not fit; use a /12 to a /24", services)
+		}
+	}
+}
+
+// cidr parses an IPv4 network. A bare address stands for itself.
+func (c *checker) cidr(path string, value *string) (netip.Prefix, bool) {
+	prefix, err := netip.ParsePrefix(*value)
+	if address, addressErr := netip.ParseAddr(*value); addressErr == nil {
+		prefix, err = netip.PrefixFrom(address, address.BitLen()), nil
+	}
+	switch {
+	case err != nil:
+		c.failf(path, "is %.80q; give a network such as 10.0.0.0/16", *value)
+	case !prefix.Addr().Is4():
+		c.failf(path, "%s is IPv6, which Azure Stack Hub does not have", prefix)
+	case prefix != prefix.Masked():
+		c.failf(path, "%s has host bits set; use %s for the network, or /32 for one host", prefix, prefix.Masked())
+	default:
+		*value = prefix.String()
+		return prefix, true
+	}
+	return prefix, false
+}
+
+// allowed sorts the list, so that its order in the stack file is no change.
+func (c *checker) allowed(path string, cidrs *[]string) {
+	if len(*cidrs) > maxAllowedCIDRs {
+		c.failf(path, "has %d entries; the limit is %d", len(*cidrs), maxAllowedCIDRs)
+	}
+	for i := range *cidrs {
+		c.cidr(index(path, i), &(*cidrs)[i])
+	}
+	slices.Sort(*cidrs)
+	*cidrs = slices.Compact(*cidrs)
+}

@@ -1,0 +1,166 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+)
+
+var (
+	apiVersion   = regexp.MustCompile(`^\d{4}-\d\d-\d\d(-preview)?$`)
+	resourceType = regexp.MustCompile(`(?i)^Microsoft\.(Network|Compute|Storage)/[a-z]+$`)
+)
+
+func (c *checker) stamp(s *Stamp) {
+	s.Region = strings.ToLower(s.Region)
+	if c.required("stamp.region", s.Region) && !dnsLabel.MatchString(s.Region) {
+		c.failf("stamp.region", "is %q; give the region as it stands in the portal's host name", s.Region)
+	}
+	c.endpoint(s)
+	c.caBundle(s)
+	c.endpointOverrides(&s.Endpoints)
+	c.apiVersions(s.APIVersions)
+	setDefault(&s.FaultDomains, 2) // three fail on a four-node stamp under update
+	c.within("stamp.faultDomains", s.FaultDomains, 1, 3)
+}
+
+func (c *checker) endpoint(s *Stamp) {
+	var fromDomain string
+	if s.Domain != "" && c.domain("stamp.domain", &s.Domain) {
+		fromDomain = "https://management." + s.Region + "." + s.Domain
+	}
+	if s.ARMEndpoint == "" {
+		if s.ARMEndpoint = fromDomain; s.Domain == "" {
+			c.failf("stamp.armEndpoint", "is required, as in https://management.<region>.<domain>; or set stamp.domain")
+		}
+		return
+	}
+	var err error
+	s.ARMEndpoint, err = normalEndpoint(s.ARMEndpoint)
+	if c.ok("stamp.armEndpoint", err) && fromDomain != "" && fromDomain != s.ARMEndpoint {
+		c.failf("stamp.domain", "gives %s, but stamp.armEndpoint is %s; keep one", fromDomain, s.ARMEndpoint)
+	}
+}
+
+// normalEndpoint gives every spelling of a stamp's tenant endpoint the same form.
+func normalEndpoint(given string) (string, error) {
+	if !strings.Contains(given, "://") {
+		given = "https://" + given
+	}
+	u, err := url.Parse(strings.ToLower(given))
+	if err != nil || u.User != nil {
+		return "", errors.New("is not a URL like https://management.<region>.<domain>")
+	}
+	host := strings.TrimSuffix(u.Hostname(), ".")
+	service, stampDomain, _ := strings.Cut(host, ".")
+	_, notAnAddress := netip.ParseAddr(host)
+	switch {
+	case u.Scheme != "https":
+		return "", fmt.Errorf("uses %s; a stamp answers on https only", u.Scheme)
+	case notAnAddress == nil || stampDomain == "" || !isDomain(host):
+		return "", fmt.Errorf("has the host %q; give the stamp's DNS name, which its other endpoints derive from", host)
+	case stampDomain == "azure.com":
+		return "", errors.New("is public Azure; give the stamp's endpoint, https://management.<region>.<domain>")
+	case service == "portal" || service == "adminportal" || service == "adminmanagement":
+		// Clusters live on the tenant side, whichever of the stamp's doors was copied.
+		host = "management." + stampDomain
+	case strings.Trim(u.Path, "/") != "" || u.RawQuery != "":
+		return "", fmt.Errorf("has a path; use https://%s", host)
+	}
+	if port := u.Port(); port != "" && port != "443" {
+		host += ":" + port
+	}
+	return "https://" + host, nil
+}
+
+func (c *checker) caBundle(s *Stamp) {
+	path, data := "stamp.caBundle", []byte(s.CABundle)
+	if s.CABundle != "" && s.CABundleFile != "" {
+		c.failf("stamp.caBundleFile", "is set together with stamp.caBundle; keep one")
+	}
+	if s.CABundle == "" {
+		file := cmp.Or(s.CABundleFile, c.getenv("STAMP_CA_FILE"))
+		if file == "" {
+			return
+		}
+		if path = "stamp.caBundleFile"; s.CABundleFile == "" {
+			path += " (from STAMP_CA_FILE)"
+		}
+		var err error
+		if data, err = text.ReadBytes(file); !c.ok(path, err) {
+			return
+		}
+	}
+	certificates, err := pki.Certificates(data)
+	if !c.ok(path, err) {
+		return
+	}
+	s.CABundle = pki.EncodeCertificates(certificates...)
+	if err := ignition.CheckShimFits(s.CABundle); err != nil {
+		c.failf(path, "has %d certificates, so %v; give only the stamp's own CA", len(certificates), err)
+	}
+}
+
+func (c *checker) endpointOverrides(e *Endpoints) {
+	c.optionalURL("stamp.endpoints.login", e.Login, "https")
+	c.optionalURL("stamp.endpoints.graph", e.Graph, "https")
+	if e.StorageSuffix != "" {
+		c.domain("stamp.endpoints.storageSuffix", &e.StorageSuffix)
+	}
+}
+
+// optionalURL never quotes the value, which may carry a password or a signature.
+func (c *checker) optionalURL(path, value string, schemes ...string) {
+	if u, err := url.Parse(value); value != "" && (err != nil || u.Host == "" || !slices.Contains(schemes, u.Scheme)) {
+		c.failf(path, "is not a URL that starts with %s://", strings.Join(schemes, ":// or "))
+	}
+}
+
+func (c *checker) apiVersions(versions map[string]string) {
+	families := slices.Sorted(maps.Keys(spec.DefaultAPIVersions()))
+	for _, key := range slices.Sorted(maps.Keys(versions)) {
+		path := "stamp.apiVersions." + key
+		if !slices.Contains(families, key) && !resourceType.MatchString(key) {
+			c.failf(path, "is neither a type such as Microsoft.Compute/disks nor a family; the nearest is %s",
+				problem.Nearest(key, families, 1)[0])
+		}
+		// Unquoted, a date comes out of YAML as a timestamp.
+		if versions[key] = strings.TrimSuffix(versions[key], "T00:00:00Z"); !apiVersion.MatchString(versions[key]) {
+			c.failf(path, "is %q; give a version such as 2019-07-01", versions[key])
+		}
+	}
+}
+
+// credentials proves that the plugins will find a principal, and keeps nothing that it finds.
+func (c *checker) credentials(cfg *Config) {
+	given := &cfg.Credentials
+	given.SubscriptionID, given.TenantID = strings.ToLower(given.SubscriptionID), strings.ToLower(given.TenantID)
+	given.ClientCertificatePassword = strings.TrimRight(given.ClientCertificatePassword, "\r\n")
+	found, problems := principal.Resolve(principal.Principal{
+		SubscriptionID:      given.SubscriptionID,
+		TenantID:            given.TenantID,
+		ClientID:            given.ClientID,
+		Secret:              given.ClientSecret,
+		CertificateFile:     given.ClientCertificateFile,
+		CertificatePassword: given.ClientCertificatePassword,
+	}, c.getenv)
+	for _, p := range problems {
+		c.failf(p.Path, "%s", p.Message)
+	}
+	if found.Secret == "" && found.CertificateFile != "" {
+		c.failf("credentials.clientSecret", "is missing; a certificate signs in the deployer, but the cluster needs a secret")
+	}
+}
