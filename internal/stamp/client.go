@@ -1,0 +1,184 @@
+// Package stamp is the client for a stamp's ARM and blob services.
+package stamp
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
+)
+
+const (
+	userAgent        = "openshift-azurestack"
+	userAgentVersion = "v" + spec.OpenShiftVersion
+	// pollEvery applies where the stamp sends no Retry-After.
+	pollEvery = 5 * time.Second
+)
+
+// Client is a signed-in session with one subscription.
+type Client struct {
+	Environment
+	Config    spec.Stamp
+	Principal principal.Principal
+	// HTTP trusts the stamp's CA and uses the site's proxy.
+	HTTP *http.Client
+
+	pipeline runtime.Pipeline
+}
+
+// Connect discovers the stamp and signs in. Its errors name the setting at fault.
+func Connect(ctx context.Context, config spec.Stamp, getenv func(string) string) (*Client, error) {
+	c := &Client{Config: config}
+	var err error
+	if c.Principal, err = FindPrincipal(config, getenv); err != nil {
+		return nil, err
+	}
+	if c.HTTP, err = transport.New(config.CABundle, getenv); err != nil {
+		return nil, err
+	}
+	if c.Environment, err = discover(ctx, c.HTTP, config); err != nil {
+		return nil, err
+	}
+	if c.ADFS() {
+		c.Principal.TenantID = adfsTenant
+	}
+	credential, err := signIn(ctx, c.HTTP, c.Environment, c.Principal)
+	if err != nil {
+		return nil, err
+	}
+	bearer := runtime.NewBearerTokenPolicy(credential, []string{c.scope()}, nil)
+	c.pipeline = runtime.NewPipeline(userAgent, userAgentVersion,
+		runtime.PipelineOptions{PerRetry: []policy.Policy{bearer}},
+		&policy.ClientOptions{Transport: c.HTTP, Retry: patientRetries()})
+	return c, nil
+}
+
+// Subscription returns the subscription's ID path.
+func (c *Client) Subscription() string { return "/subscriptions/" + c.Principal.SubscriptionID }
+
+// Group returns the ID of a group in the subscription.
+func (c *Client) Group(name string) names.GroupID {
+	return names.Group(c.Principal.SubscriptionID, name)
+}
+
+// Get reads a resource.
+func Get[T any](ctx context.Context, c *Client, id string) (T, error) {
+	return fetch[T](ctx, c, http.MethodGet, c.url(id), nil)
+}
+
+// Find reads a resource, and returns nil if it does not exist.
+func Find[T any](ctx context.Context, c *Client, id string) (*T, error) {
+	found, err := Get[*T](ctx, c, id)
+	if IsNotFound(err) {
+		return nil, nil
+	}
+	return found, err
+}
+
+// List reads every page of a collection.
+func List[T any](ctx context.Context, c *Client, path string) ([]T, error) {
+	type page struct {
+		Value    []T    `json:"value"`
+		NextLink string `json:"nextLink"`
+	}
+	var all []T
+	for next := c.url(path); next != ""; {
+		p, err := fetch[page](ctx, c, http.MethodGet, next, nil)
+		if err != nil {
+			return nil, err
+		}
+		all, next = append(all, p.Value...), p.NextLink
+	}
+	return all, nil
+}
+
+// Post calls an action that answers at once.
+func Post[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
+	return fetch[T](ctx, c, http.MethodPost, c.url(path), body)
+}
+
+// Precondition guards a write against somebody else's.
+type Precondition struct {
+	// ETag, if set, must still be the resource's.
+	ETag string
+	// Absent requires that the resource not exist.
+	Absent bool
+}
+
+// Put writes a resource, and waits until the stamp has finished with it.
+func (c *Client) Put(ctx context.Context, id string, body any, when Precondition) error {
+	return c.write(ctx, http.MethodPut, id, body, when)
+}
+
+// Delete removes a resource and waits. A resource that is already gone is no error.
+func (c *Client) Delete(ctx context.Context, id string) error {
+	err := retryFailedOperations(ctx, func() error { return c.write(ctx, http.MethodDelete, id, nil, Precondition{}) })
+	if IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func (c *Client) write(ctx context.Context, method, id string, body any, when Precondition) error {
+	response, err := c.send(ctx, method, c.url(id), body, when)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	poller, err := runtime.NewPoller[struct{}](response, c.pipeline, nil)
+	if err == nil {
+		_, err = poller.PollUntilDone(ctx, &runtime.PollUntilDoneOptions{Frequency: pollEvery})
+	}
+	return describe(method, id, err)
+}
+
+func fetch[T any](ctx context.Context, c *Client, method, url string, body any) (result T, _ error) {
+	response, err := c.send(ctx, method, url, body, Precondition{})
+	if err != nil {
+		return result, err
+	}
+	defer response.Body.Close()
+	if err := runtime.UnmarshalAsJSON(response, &result); err != nil {
+		return result, fmt.Errorf("%s %s: %w", method, response.Request.URL.Path, err)
+	}
+	return result, nil
+}
+
+func (c *Client) send(ctx context.Context, method, url string, body any, when Precondition) (*http.Response, error) {
+	request, err := runtime.NewRequest(ctx, method, url)
+	if err == nil && body != nil {
+		err = runtime.MarshalAsJSON(request, body)
+	}
+	if err != nil {
+		return nil, err
+	}
+	header := request.Raw().Header
+	header.Set("Accept", "application/json")
+	if when.ETag != "" {
+		header.Set("If-Match", when.ETag)
+	}
+	if when.Absent {
+		header.Set("If-None-Match", "*")
+	}
+	response, err := c.pipeline.Do(request)
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		err = runtime.NewResponseError(response)
+	}
+	return response, describe(method, request.Raw().URL.Path, err)
+}
+
+func (c *Client) url(path string) string {
+	path, query, _ := strings.Cut(path, "?")
+	escaped := (&url.URL{Path: path}).EscapedPath()
+	return c.ARM + escaped + "?" + strings.TrimPrefix(query+"&api-version="+c.APIVersion(path), "&")
+}

@@ -1,0 +1,77 @@
+package stamp
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
+)
+
+var (
+	passingStatuses = []int{
+		http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusInternalServerError,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout,
+	}
+	// passingCodes come with a status that azcore takes as final.
+	passingCodes = []string{"AnotherOperationInProgress", "NicReservedForAnotherVm", "ExpiredAuthenticationToken"}
+	// passingFailures end an operation that another try may finish.
+	passingFailures = []string{"Canceled", "InternalServerError", "InternalOperationError", "RetryableError"}
+)
+
+// patientRetries lasts about eight minutes, which outlasts the three for which a NIC stays reserved.
+func patientRetries() policy.RetryOptions {
+	return policy.RetryOptions{
+		MaxRetries:    10,
+		RetryDelay:    250 * time.Millisecond,
+		MaxRetryDelay: 10 * time.Minute,
+		TryTimeout:    3 * time.Minute,
+		ShouldRetry:   isPassing,
+	}
+}
+
+// briefRetries is for first contact, where a wrong setting is likelier than a busy stamp.
+func briefRetries() policy.RetryOptions {
+	return policy.RetryOptions{MaxRetries: 4, RetryDelay: 50 * time.Millisecond, TryTimeout: 20 * time.Second, ShouldRetry: isPassing}
+}
+
+func isPassing(response *http.Response, err error) bool {
+	if err != nil {
+		return !transport.Untrusted(err)
+	}
+	return slices.Contains(passingStatuses, response.StatusCode) ||
+		response.StatusCode >= http.StatusBadRequest && slices.Contains(passingCodes, readError(response).Code)
+}
+
+// Reconcile runs a read-then-write step again while it loses to another
+// writer, or its operation fails for a passing cause.
+func Reconcile(ctx context.Context, step func() error) error {
+	const tries = 10
+	var err error
+	for range tries {
+		if err = retryFailedOperations(ctx, step); !HasStatus(err, http.StatusPreconditionFailed) {
+			break
+		}
+	}
+	return err
+}
+
+func retryFailedOperations(ctx context.Context, operation func() error) error {
+	const tries = 4
+	for try := 1; ; try++ {
+		err := operation()
+		failure, ok := errors.AsType[*Error](err)
+		if !ok || try == tries || ctx.Err() != nil || !slices.Contains(passingFailures, failure.Code) {
+			return err
+		}
+	}
+}
+
+// Impatient makes requests under the returned context give up in seconds.
+func Impatient(ctx context.Context) context.Context {
+	return policy.WithRetryOptions(ctx, briefRetries())
+}
