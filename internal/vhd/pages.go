@@ -1,0 +1,83 @@
+package vhd
+
+import (
+	"bytes"
+	"context"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// pageSize is a stamp's, eight times public Azure's.
+	pageSize = 4 << 10
+	// maxWrite is the most that one Put Page takes.
+	maxWrite = 4 * mib
+	// maxGap is how many zeros cost less to send than a request of their own.
+	maxGap = 256 << 10
+	// parallelWrites hides the latency of a link to a distant site. It bounds memory too.
+	parallelWrites = 24
+)
+
+var zeroPage [pageSize]byte
+
+// pageWriter gathers a disk's non-zero pages into runs, and sends those in parallel.
+type pageWriter struct {
+	ctx    context.Context
+	blob   *destination
+	writes *errgroup.Group
+	// spare holds one buffer, or nil for one yet to be made, per write that may be under way.
+	spare chan []byte
+
+	run   []byte
+	start int64
+}
+
+func newPageWriter(ctx context.Context, blob *destination) *pageWriter {
+	w := &pageWriter{blob: blob, spare: make(chan []byte, parallelWrites)}
+	w.writes, w.ctx = errgroup.WithContext(ctx)
+	for range parallelWrites {
+		w.spare <- nil
+	}
+	return w
+}
+
+// add takes whole pages, in the disk's order.
+func (w *pageWriter) add(offset int64, pages []byte) error {
+	for ; len(pages) > 0; pages, offset = pages[pageSize:], offset+pageSize {
+		page := pages[:pageSize]
+		if bytes.Equal(page, zeroPage[:]) {
+			continue
+		}
+		position := offset - w.start
+		if w.run == nil || position-int64(len(w.run)) > maxGap || position+pageSize > maxWrite {
+			if err := w.flush(); err != nil {
+				return err
+			}
+			if w.run = <-w.spare; w.run == nil {
+				w.run = make([]byte, 0, maxWrite)
+			}
+			w.start, position = offset, 0
+		}
+		clear(w.run[len(w.run):position])
+		w.run = append(w.run[:position], page...)
+	}
+	return context.Cause(w.ctx)
+}
+
+func (w *pageWriter) flush() error {
+	run, start := w.run, w.start
+	if w.run = nil; run == nil {
+		return nil
+	}
+	if err := w.blob.makeRoom(w.ctx, start+int64(len(run))); err != nil {
+		return err
+	}
+	w.writes.Go(func() error {
+		defer func() { w.spare <- run[:0] }()
+		return w.blob.writeMissing(w.ctx, start, run)
+	})
+	return nil
+}
+
+// wait returns once no write is under way.
+func (w *pageWriter) wait() error { return w.writes.Wait() }
