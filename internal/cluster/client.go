@@ -1,0 +1,123 @@
+// Package cluster is the client for the cluster's own API: waits, CSRs and nodes.
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
+)
+
+const apiPort = "6443"
+
+// Client talks to one cluster. It uses client-go's REST layer alone: the
+// typed clientset would double the plugin's build time for a dozen paths.
+type Client struct {
+	rest   *rest.RESTClient
+	roster roster
+}
+
+// New dials the balancer's address, and verifies it under the api-int name,
+// whose certificate administrators do not replace.
+func New(api spec.API, getenv func(string) string) (*Client, error) {
+	config, err := clientcmd.RESTConfigFromKubeConfig([]byte(api.Kubeconfig))
+	if err != nil {
+		return nil, errors.New("the installer's kubeconfig is unreadable")
+	}
+	config.Host = "https://" + net.JoinHostPort(api.Address, apiPort)
+	config.ServerName = "api-int." + api.Domain
+	proxy, err := proxyFor(api, getenv)
+	if err != nil {
+		return nil, err
+	}
+	config.Proxy = http.ProxyURL(proxy)
+	return NewForConfig(config)
+}
+
+// NewForConfig wraps a finished client-go config.
+func NewForConfig(config *rest.Config) (*Client, error) {
+	scheme := runtime.NewScheme()
+	metav1.AddToGroupVersion(scheme, metav1.Unversioned)
+	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	config.Timeout = 30 * time.Second
+	config.QPS = -1 // the server's own fairness rules apply
+	config.WarningHandler = rest.NoWarnings{}
+	client, err := rest.UnversionedRESTClientFor(config)
+	return &Client{rest: client}, err
+}
+
+// proxyFor honours NO_PROXY by the cluster's names as well as by the address that we dial.
+func proxyFor(api spec.API, getenv func(string) string) (proxy *url.URL, err error) {
+	if api.Proxy != "" {
+		if proxy, err = url.Parse(api.Proxy); err != nil {
+			return nil, errors.New("cluster.apiProxy: is not a URL")
+		}
+		return proxy, nil
+	}
+	for _, host := range []string{"api." + api.Domain, "api-int." + api.Domain, api.Address} {
+		proxy, err = transport.Proxy(getenv)(&url.URL{Scheme: "https", Host: net.JoinHostPort(host, apiPort)})
+		if err != nil || proxy == nil {
+			break
+		}
+	}
+	return proxy, err
+}
+
+func get[T any](ctx context.Context, c *Client, path string) (T, error) {
+	return read[T](ctx, c.rest.Get().AbsPath(path))
+}
+
+func read[T any](ctx context.Context, request *rest.Request) (object T, _ error) {
+	result := request.Do(ctx)
+	if err := result.Error(); err != nil {
+		return object, transport.Cause(err)
+	}
+	data, _ := result.Raw()
+	if err := json.Unmarshal(data, &object); err != nil {
+		return object, fmt.Errorf("%s: %w", request.URL().Path, err)
+	}
+	return object, nil
+}
+
+func send(ctx context.Context, request *rest.Request, body any) error {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	return transport.Cause(request.Body(data).Do(ctx).Error())
+}
+
+func (c *Client) put(ctx context.Context, path string, object any) error {
+	return send(ctx, c.rest.Put().AbsPath(path).SetHeader("Content-Type", runtime.ContentTypeJSON), object)
+}
+
+// post leaves a 429 to its caller's wait, where client-go would sleep on it unseen.
+func (c *Client) post(ctx context.Context, path string, object any) error {
+	return send(ctx, c.rest.Post().AbsPath(path).MaxRetries(0).SetHeader("Content-Type", runtime.ContentTypeJSON), object)
+}
+
+func (c *Client) patch(ctx context.Context, path string, patch any) error {
+	return send(ctx, c.rest.Patch(types.MergePatchType).AbsPath(path), patch)
+}
+
+func (c *Client) delete(ctx context.Context, path string) error {
+	if err := c.rest.Delete().AbsPath(path).Do(ctx).Error(); !apierrors.IsNotFound(err) {
+		return transport.Cause(err)
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+const nodesPath = "/api/v1/nodes"
+
+// Marks are the labels and taints that a pool gives its nodes.
+type Marks struct {
+	Labels map[string]string
+	Taints []spec.Taint
+}
+
+// nodePatch is a JSON merge patch, in which a nil label is removed.
+type nodePatch struct {
+	Metadata struct {
+		ResourceVersion string             `json:"resourceVersion,omitempty"`
+		Labels          map[string]*string `json:"labels,omitempty"`
+	} `json:"metadata"`
+	Spec struct {
+		Taints        *[]corev1.Taint `json:"taints,omitempty"`
+		Unschedulable bool            `json:"unschedulable,omitempty"`
+	} `json:"spec"`
+}
+
+// Mark replaces the marks that we set before with the wanted ones, and leaves all others.
+func (c *Client) Mark(ctx context.Context, name string, before, wanted Marks) error {
+	if len(before.Labels)+len(before.Taints)+len(wanted.Labels)+len(wanted.Taints) == 0 {
+		return nil
+	}
+	node, err := get[corev1.Node](ctx, c, nodesPath+"/"+name)
+	if err != nil {
+		return err
+	}
+	var patch nodePatch
+	patch.Metadata.ResourceVersion = node.ResourceVersion // the list of taints is replaced whole
+	patch.Metadata.Labels = map[string]*string{}
+	for key := range before.Labels {
+		patch.Metadata.Labels[key] = nil
+	}
+	for key, value := range wanted.Labels {
+		patch.Metadata.Labels[key] = &value
+	}
+	taints := slices.DeleteFunc(node.Spec.Taints, func(live corev1.Taint) bool {
+		same := func(t spec.Taint) bool { return t.Key == live.Key && t.Effect == string(live.Effect) }
+		return slices.ContainsFunc(before.Taints, same) || slices.ContainsFunc(wanted.Taints, same)
+	})
+	for _, t := range wanted.Taints {
+		taints = append(taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
+	}
+	patch.Spec.Taints = &taints
+	return c.patch(ctx, nodesPath+"/"+name, patch)
+}
+
+// Retire takes one step towards removing a node: cordon, evict, wait for its
+// volumes, delete. It returns what still holds the node, or nil once it is gone.
+func (c *Client) Retire(ctx context.Context, name string) error {
+	path := nodesPath + "/" + name
+	node, err := get[corev1.Node](ctx, c, path)
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if !node.Spec.Unschedulable {
+		var cordon nodePatch
+		cordon.Spec.Unschedulable = true
+		if err := c.patch(ctx, path, cordon); err != nil {
+			return err
+		}
+	}
+	// A dead kubelet never confirms that a pod or a volume has left.
+	if isReady(&node) {
+		if err := c.evictPods(ctx, name); err != nil {
+			return err
+		}
+		if attached := len(node.Status.VolumesAttached); attached > 0 {
+			return fmt.Errorf("%d volumes are still attached", attached)
+		}
+	}
+	return c.delete(ctx, path)
+}
+
+func (c *Client) evictPods(ctx context.Context, node string) error {
+	pods, err := read[corev1.PodList](ctx, c.rest.Get().AbsPath("/api/v1/pods").Param("fieldSelector", "spec.nodeName="+node))
+	if err != nil {
+		return err
+	}
+	var refusal error
+	leaving := slices.DeleteFunc(pods.Items, staysWithNode)
+	for _, pod := range leaving {
+		if pod.DeletionTimestamp != nil {
+			continue
+		}
+		err := c.post(ctx, "/api/v1/namespaces/"+pod.Namespace+"/pods/"+pod.Name+"/eviction", policyv1.Eviction{
+			TypeMeta:   metav1.TypeMeta{APIVersion: "policy/v1", Kind: "Eviction"},
+			ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name},
+		})
+		if err != nil && !apierrors.IsNotFound(err) {
+			refusal = fmt.Errorf("pod %s/%s stays: %w", pod.Namespace, pod.Name, err)
+		}
+	}
+	if refusal == nil && len(leaving) > 0 {
+		return errors.New("its pods are stopping")
+	}
+	return refusal
+}
+
+func staysWithNode(pod corev1.Pod) bool {
+	_, static := pod.Annotations[corev1.MirrorPodAnnotationKey]
+	owner := metav1.GetControllerOf(&pod)
+	return static || owner != nil && owner.Kind == "DaemonSet" ||
+		pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}

@@ -1,0 +1,70 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+const (
+	shortestPause = 100 * time.Millisecond
+	longestPause  = 10 * time.Second
+)
+
+// Wait is a time limit shared by a few named steps.
+type Wait struct {
+	// Setting is the config key that sets Timeout.
+	Setting string
+	Timeout time.Duration
+	// Status shows a line that replaces the last.
+	Status func(string)
+
+	started time.Time
+}
+
+// Stall says what did not happen in time.
+type Stall struct {
+	Goal    string
+	Setting string
+	Timeout time.Duration
+	// Last is the last thing that stood in the way.
+	Last error
+}
+
+func (s *Stall) Error() string {
+	return fmt.Sprintf("gave up waiting for %s after %s (%s): %v", s.Goal, s.Timeout, s.Setting, s.Last)
+}
+
+// For calls probe until it returns nil. Whatever else it returns is the
+// status: during an install, every error is expected for a while.
+func (w *Wait) For(ctx context.Context, goal string, probe func(context.Context) error) error {
+	began := time.Now()
+	if w.started.IsZero() {
+		w.started = began
+	}
+	limited, cancel := context.WithDeadline(ctx, w.started.Add(w.Timeout))
+	defer cancel()
+	var last error
+	for {
+		err := probe(limited)
+		if err == nil {
+			w.Status("done waiting for " + goal)
+			return nil
+		}
+		if last == nil || limited.Err() == nil {
+			if last == nil || last.Error() != err.Error() {
+				w.Status(fmt.Sprintf("waiting for %s (%s of %s): %v", goal, time.Since(w.started).Round(time.Second), w.Timeout, err))
+			}
+			last = err
+		}
+		// The longer a step has taken, the less a prompt look matters.
+		select {
+		case <-time.After(min(max(time.Since(began)/4, shortestPause), longestPause)):
+		case <-limited.Done():
+			if ctx.Err() != nil {
+				return fmt.Errorf("stopped waiting for %s: %w", goal, ctx.Err())
+			}
+			return &Stall{Goal: goal, Setting: w.Setting, Timeout: w.Timeout, Last: last}
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package installer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// Request is all that goes into a cluster's install assets.
+type Request struct {
+	spec.InstallAssets
+	Stamp     spec.Stamp
+	Principal principal.Principal
+}
+
+// Generate runs `create manifests`, our edits and `create ignition-configs`
+// in a private folder, and leaves nothing on disk.
+func (i Installer) Generate(ctx context.Context, r Request) (assets spec.InstallAssetsState, err error) {
+	started := time.Now() // the earliest that the 24-hour certificates can date from
+	w, err := newWorkspace()
+	if err != nil {
+		return assets, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(w.root)) }()
+	env, err := w.environment(r.Principal, r.Stamp.CABundle)
+	if err != nil {
+		return assets, err
+	}
+	dir := folder(w.assets())
+	config, err := r.installConfig()
+	if err != nil {
+		return assets, err
+	}
+	if err := dir.write("install-config.yaml", config); err != nil {
+		return assets, err
+	}
+	if _, err := i.run(ctx, env, "create", "manifests", "--dir", string(dir)); err != nil {
+		return assets, err
+	}
+	randomID, err := r.editManifests(dir)
+	if err != nil {
+		return assets, fmt.Errorf("editing the installer's manifests: %w", err)
+	}
+	if _, err := i.run(ctx, env, "create", "ignition-configs", "--dir", string(dir)); err != nil {
+		return assets, err
+	}
+	if assets, err = collect(dir, randomID, r.InfraID); err != nil {
+		return assets, fmt.Errorf("reading the installer's output: %w", err)
+	}
+	assets.CreatedAt = started.UTC().Format(time.RFC3339)
+	return assets, nil
+}
+
+func collect(dir folder, randomID, infraID string) (assets spec.InstallAssetsState, _ error) {
+	var state string
+	for name, target := range map[string]*string{
+		"bootstrap.ign":                 &assets.BootstrapIgnition,
+		"master.ign":                    &assets.MasterIgnition,
+		"worker.ign":                    &assets.WorkerIgnition,
+		"metadata.json":                 &assets.Metadata,
+		"auth/kubeconfig":               &assets.Kubeconfig,
+		"auth/kubeadmin-password":       &assets.KubeadminPassword,
+		".openshift_install_state.json": &state,
+	} {
+		data, err := dir.read(name)
+		if err != nil {
+			return assets, err
+		}
+		*target = string(data)
+	}
+	assets.KubeadminPassword = strings.TrimSpace(assets.KubeadminPassword)
+	assets.Metadata = strings.ReplaceAll(assets.Metadata, randomID, infraID)
+	assets.RootCACertificate, assets.RootCAKey = rootCA(state)
+
+	var metadata struct{ ClusterID string }
+	if err := json.Unmarshal([]byte(assets.Metadata), &metadata); err != nil {
+		return assets, fmt.Errorf("metadata.json: %w", err)
+	}
+	assets.ClusterID = metadata.ClusterID
+
+	// On 4.19 the manifests hold the only copies of the random ID. Other releases are unrecorded.
+	bootstrap, err := ignition.Parse([]byte(assets.BootstrapIgnition))
+	if err != nil {
+		return assets, err
+	}
+	bootstrap.ReplaceText(randomID, infraID)
+	edited, err := bootstrap.Marshal()
+	assets.BootstrapIgnition = string(edited)
+	return assets, err
+}
+
+// rootCA reads the installer's state file, the only place with the key before
+// 4.19. That format is internal, so its absence fails only what needs the key.
+func rootCA(state string) (certificate, key string) {
+	var entries struct {
+		RootCA struct{ CertRaw, KeyRaw []byte } `json:"*tls.RootCA"`
+	}
+	if json.Unmarshal([]byte(state), &entries) != nil {
+		return "", ""
+	}
+	return string(entries.RootCA.CertRaw), string(entries.RootCA.KeyRaw)
+}
