@@ -1,0 +1,94 @@
+package preflight
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+)
+
+func (s *site) checkNames(ctx context.Context, report *Report) error {
+	if s.group != nil && !s.owns(s.group.Tags) {
+		if s.group.Tags.Owner() != "" {
+			report.Problems.Addf("cluster.name", "resource group %s belongs to another stack, probably one with this same config; choose another name",
+				s.ResourceGroup)
+			return nil // every other name would clash for the same reason
+		}
+		report.Problems.Addf("cluster.resourceGroup", "%s already exists, and this stack did not make it; name another", s.ResourceGroup)
+	}
+	checkZone := s.checkNewZone
+	if s.ZoneResourceGroup != "" {
+		checkZone = s.checkExistingZone
+	}
+	return errors.Join(s.checkAccountName(ctx, s.cluster.StorageAccount(), report), checkZone(ctx, report))
+}
+
+func (s *site) checkAccountName(ctx context.Context, name string, report *Report) error {
+	if account := s.find(names.TypeStorageAccount, name); account != nil && s.owns(account.Tags) {
+		return nil
+	}
+	type question struct {
+		Name string `json:"name"`
+		Type string `json:"type"`
+	}
+	type answer struct{ NameAvailable bool }
+	path := s.client.Subscription() + "/providers/Microsoft.Storage/checkNameAvailability"
+	reply, err := stamp.Post[answer](ctx, s.client, path, question{name, names.TypeStorageAccount})
+	if err == nil && !reply.NameAvailable {
+		report.Problems.Addf("cluster.infraId", "the storage account name %s is taken on this stamp; set another infra ID", name)
+	}
+	return err
+}
+
+// checkNewZone sees only this subscription's zones, though a zone's name is unique across the stamp.
+func (s *site) checkNewZone(ctx context.Context, report *Report) error {
+	zones, err := stamp.List[stamp.Resource](ctx, s.client, s.client.Subscription()+"/providers/Microsoft.Network/dnszones")
+	for _, zone := range zones {
+		if strings.EqualFold(zone.Name, s.Topology.Domain()) && !s.owns(zone.Tags) {
+			report.Problems.Addf("cluster.name", "the zone %s already exists in group %s; choose another name, or delete the zone",
+				zone.Name, names.Last(string(names.GroupOf(zone.ID))))
+		}
+	}
+	return err
+}
+
+func (s *site) checkExistingZone(ctx context.Context, report *Report) error {
+	zone := s.Topology.BaseDomain
+	zoneID := s.client.Group(s.ZoneResourceGroup).Resource(names.TypeZone, zone)
+	if found, err := stamp.Find[stamp.Resource](ctx, s.client, zoneID); err != nil {
+		return err
+	} else if found == nil {
+		report.Problems.Addf("dns.zoneResourceGroup", "group %s holds no zone %s; create it, or remove this key to get a zone of the cluster's own",
+			s.ZoneResourceGroup, zone)
+		return nil
+	}
+	ours := false
+	for _, host := range []string{"api", "api-int", "*.apps"} {
+		name := names.Record(host, s.Topology.Domain(), zone)
+		record, err := stamp.Find[stamp.RecordSet](ctx, s.client, zoneID+"/A/"+name)
+		if err != nil {
+			return err
+		}
+		if record == nil {
+			continue
+		}
+		// The cluster writes *.apps without our owner ID, but only once api is ours.
+		metadata := record.Properties.Metadata
+		claim := sweep.ClaimOf(metadata)
+		if ours = s.owns(metadata) || ours && claim == (sweep.Claim{Cluster: s.cluster}); !ours {
+			report.Problems.Addf("cluster.name", "%s.%s already exists%s; choose another name, or delete the record", name, zone, holder(claim))
+			return nil
+		}
+	}
+	return nil
+}
+
+func holder(claim sweep.Claim) string {
+	if claim.Cluster == "" {
+		return ""
+	}
+	return ", for cluster " + string(claim.Cluster)
+}

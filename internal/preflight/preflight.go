@@ -1,0 +1,141 @@
+// Package preflight asks a stamp, without changing it, whether an install can succeed.
+package preflight
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// Report holds what must be mended, and what could not be shown to work.
+type Report struct {
+	Problems, Warnings problem.List
+}
+
+// site is what the checks share.
+type site struct {
+	spec.Preflight
+	client  *stamp.Client
+	cluster names.Cluster
+	groupID names.GroupID
+	// region is the one to ask about, even if the config names another.
+	region string
+	// group is nil until it exists, and resources is what it holds.
+	group     *stamp.Resource
+	resources []stamp.Resource
+	// live says that the cluster has finished its bootstrap.
+	live bool
+	// sizes lists the stamp's VM sizes, asking only once.
+	sizes func() ([]vmSize, error)
+}
+
+// checks return an error if they could not look, which is a warning and never a pass.
+var checks = []struct {
+	name string
+	// beforeInstall marks those that do not apply to a live cluster.
+	beforeInstall bool
+	run           func(*site, context.Context, *Report) error
+}{
+	{spec.CheckProviders, false, (*site).checkProviders},
+	{spec.CheckRights, false, (*site).checkRights},
+	{spec.CheckSizes, false, (*site).checkSizes},
+	{spec.CheckQuota, false, (*site).checkQuota},
+	{spec.CheckNames, true, (*site).checkNames},
+	{spec.CheckClock, false, (*site).checkClock},
+	{spec.CheckImage, true, (*site).checkImage},
+	{spec.CheckRelease, true, (*site).checkRelease},
+}
+
+// Run makes every check that is not skipped, side by side.
+func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report {
+	// A preflight that waited out a failing stamp would no longer answer in seconds.
+	ctx = stamp.Impatient(ctx)
+	s := &site{Preflight: plan, client: client, cluster: names.Cluster(plan.InfraID), groupID: client.Group(plan.ResourceGroup), region: client.Config.Region}
+	s.sizes = sync.OnceValues(func() ([]vmSize, error) {
+		return stamp.List[vmSize](ctx, client, s.inRegion("Microsoft.Compute", "vmSizes"))
+	})
+	var report Report
+	s.run(ctx, spec.CheckRegion, (*site).checkRegion, &report)
+	if err := s.survey(ctx); err != nil {
+		report.Warnings.Addf("cluster.resourceGroup", "could not be read, so the checks take it as absent: %v", err)
+	}
+
+	parts := make([]Report, len(checks))
+	var running sync.WaitGroup
+	for i, check := range checks {
+		if !check.beforeInstall || !s.live {
+			running.Go(func() { s.run(ctx, check.name, check.run, &parts[i]) })
+		}
+	}
+	running.Wait()
+	for _, part := range parts {
+		report.Problems = append(report.Problems, part.Problems...)
+		report.Warnings = append(report.Warnings, part.Warnings...)
+	}
+	if !s.live {
+		s.warnUnverified(&report)
+	}
+	return report
+}
+
+func (s *site) run(ctx context.Context, name string, check func(*site, context.Context, *Report) error, report *Report) {
+	if slices.Contains(s.Skip, name) {
+		return
+	}
+	if err := check(s, ctx, report); err != nil {
+		report.notChecked(name, err)
+	}
+}
+
+func (r *Report) notChecked(check string, why error) {
+	r.Warnings.Addf("preflight", "%s not checked: %v", check, why)
+}
+
+func (s *site) survey(ctx context.Context) (err error) {
+	if s.group, err = stamp.Find[stamp.Resource](ctx, s.client, string(s.groupID)); err != nil || s.group == nil {
+		return err
+	}
+	if s.resources, err = s.client.Resources(ctx, s.groupID); err != nil {
+		return err
+	}
+	set := s.find(names.TypeAvailabilitySet, s.cluster.AvailabilitySet(s.Topology.LoadBalancerSKU, names.Master))
+	if set != nil && s.owns(set.Tags) {
+		s.live, err = s.client.Bootstrapped(ctx, set.ID)
+	}
+	return err
+}
+
+func (s *site) owns(tags stamp.Tags) bool { return s.OwnerID != "" && tags.Owner() == s.OwnerID }
+
+func (s *site) find(resourceType, name string) *stamp.Resource {
+	i := slices.IndexFunc(s.resources, func(r stamp.Resource) bool { return r.Is(resourceType) && strings.EqualFold(r.Name, name) })
+	if i < 0 {
+		return nil
+	}
+	return &s.resources[i]
+}
+
+func (s *site) inRegion(namespace, collection string) string {
+	return s.client.Subscription() + "/providers/" + namespace + "/locations/" + s.region + "/" + collection
+}
+
+// pool is a pool, with the config path that sets it.
+type pool struct {
+	spec.Pool
+	path string
+}
+
+func (s *site) pools() []pool {
+	pools := []pool{{s.Topology.ControlPlane, "controlPlane"}}
+	for i, p := range s.Topology.Workers {
+		pools = append(pools, pool{p, fmt.Sprintf("workers[%d]", i)})
+	}
+	return pools
+}

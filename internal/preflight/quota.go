@@ -1,0 +1,81 @@
+package preflight
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// counter is one quota, under the name that a stamp's usage list gives it.
+type counter struct {
+	namespace, name string
+	// unit and setting word the message.
+	unit, setting string
+}
+
+const subscriptionSetting = "credentials.subscriptionId"
+
+var (
+	cores         = counter{"Microsoft.Compute", "cores", "cores", "workers"}
+	vms           = counter{"Microsoft.Compute", "virtualMachines", "VMs", "workers"}
+	sets          = counter{"Microsoft.Compute", "availabilitySets", "availability sets", subscriptionSetting}
+	premiumDisks  = counter{"Microsoft.Compute", "maxAllocationPremiumManagedDisksAndSnapshots", "GB of premium disk", "workers"}
+	standardDisks = counter{"Microsoft.Compute", "maxAllocationStandardManagedDisksAndSnapshots", "GB of standard disk", "workers"}
+	nics          = counter{"Microsoft.Network", "NetworkInterfaces", "network interfaces", "workers"}
+	publicIPs     = counter{"Microsoft.Network", "PublicIPAddresses", "public IPs", subscriptionSetting}
+	balancers     = counter{"Microsoft.Network", "LoadBalancers", "load balancers", subscriptionSetting}
+	networks      = counter{"Microsoft.Network", "VirtualNetworks", "virtual networks", subscriptionSetting}
+	groups        = counter{"Microsoft.Network", "NetworkSecurityGroups", "security groups", subscriptionSetting}
+	accounts      = counter{"Microsoft.Storage", "StorageAccounts", "storage accounts", subscriptionSetting}
+
+	counters = []counter{cores, vms, sets, premiumDisks, standardDisks, nics, publicIPs, balancers, networks, groups, accounts}
+)
+
+type usage struct {
+	Name                struct{ Value string }
+	CurrentValue, Limit float64
+}
+
+func (s *site) checkQuota(ctx context.Context, report *Report) error {
+	need, err := s.stillToCreate(ctx)
+	if err != nil {
+		return err
+	}
+	usages := map[string][]usage{}
+	for _, c := range counters {
+		if need[c] <= 0 {
+			continue
+		}
+		if _, asked := usages[c.namespace]; !asked {
+			if usages[c.namespace], err = s.usages(ctx, c.namespace); err != nil {
+				report.notChecked("the quotas of "+c.namespace, err)
+			}
+		}
+		list := usages[c.namespace]
+		switch i := slices.IndexFunc(list, func(u usage) bool { return strings.EqualFold(u.Name.Value, c.name) }); {
+		case list == nil:
+		case i < 0:
+			report.notChecked(fmt.Sprintf("the quota for %d %s", need[c], c.unit), errors.New("the stamp has no counter "+c.name))
+		case list[i].Limit >= 0 && float64(need[c]) > list[i].Limit-list[i].CurrentValue:
+			report.Problems.Addf(c.setting, "this needs %d more %s, but only %.0f of the quota's %.0f are free; ask the stamp's operator for more, or use less",
+				need[c], c.unit, max(0, list[i].Limit-list[i].CurrentValue), list[i].Limit)
+		}
+	}
+	return nil
+}
+
+func (s *site) usages(ctx context.Context, namespace string) ([]usage, error) {
+	list, err := stamp.List[usage](ctx, s.client, s.inRegion(namespace, "usages"))
+	if err != nil && namespace == accounts.namespace {
+		// The profile and the API's own document disagree on this path.
+		list, err = stamp.List[usage](ctx, s.client, s.client.Subscription()+"/providers/"+namespace+"/usages")
+	}
+	if err == nil && len(list) == 0 {
+		err = errors.New("the stamp lists no counter")
+	}
+	return list, err
+}

@@ -1,0 +1,107 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// CheckConfig records the subscription, even one from the environment, so
+// that DiffConfig can hold the stack to it. Nothing else from there is stored.
+func (s *server) CheckConfig(ctx context.Context, request *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
+	response := &pulumirpc.CheckResponse{Inputs: request.GetNews()}
+	config, known, err := s.readConfig(request.GetNews())
+	if err != nil || !known {
+		return response, err
+	}
+	found, err := stamp.FindPrincipal(config, os.Getenv)
+	// A first mistake must not reach the state, where DiffConfig would defend it.
+	if err == nil && len(request.GetOlds().GetFields()) == 0 {
+		err = s.tryConfig(ctx, config)
+	}
+	if err != nil {
+		response.Failures = s.failures(err)
+		return response, nil
+	}
+	response.Inputs = &structpb.Struct{Fields: maps.Clone(request.GetNews().GetFields())}
+	response.Inputs.Fields["subscriptionId"] = structpb.NewStringValue(found.SubscriptionID)
+	return response, nil
+}
+
+func (s *server) tryConfig(ctx context.Context, config spec.Stamp) error {
+	client, err := s.connect(ctx, config)
+	if err != nil {
+		return err
+	}
+	_, err = stamp.Get[stamp.Resource](ctx, client, client.Subscription())
+	if stamp.HasStatus(err, http.StatusNotFound) || stamp.HasStatus(err, http.StatusForbidden) {
+		return fmt.Errorf("credentials.subscriptionId: client %s sees no subscription %s on %s; check the ID, and the client's role in it",
+			client.Principal.ClientID, client.Principal.SubscriptionID, client.ARM)
+	}
+	return err
+}
+
+// DiffConfig never asks for a replacement, which would replace every resource.
+func (s *server) DiffConfig(_ context.Context, request *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
+	before, _, err := s.readConfig(request.GetOlds())
+	if err != nil {
+		return nil, err
+	}
+	after, known, err := s.readConfig(request.GetNews())
+	if err != nil || !known {
+		return &pulumirpc.DiffResponse{}, err
+	}
+	for _, home := range []struct{ setting, before, after string }{
+		{"stamp.armEndpoint", before.ARMEndpoint, after.ARMEndpoint},
+		{"credentials.subscriptionId", before.SubscriptionID, after.SubscriptionID},
+	} {
+		if home.before != "" && !strings.EqualFold(strings.TrimSuffix(home.before, "/"), strings.TrimSuffix(home.after, "/")) {
+			return nil, fmt.Errorf("%s: is %s, but this stack lives on %s; a cluster cannot move, so make a new stack",
+				home.setting, home.after, home.before)
+		}
+	}
+	return &pulumirpc.DiffResponse{}, nil // the engine compares the rest
+}
+
+func (s *server) Configure(_ context.Context, request *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
+	config, _, err := s.readConfig(request.GetArgs())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.config, s.client = config, nil
+	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, err
+}
+
+func (s *server) readConfig(wire *structpb.Struct) (_ spec.Stamp, known bool, _ error) {
+	properties, err := s.unmarshal(wire)
+	if err != nil || !s.plugin.OnStamp || resource.NewProperty(properties).ContainsUnknowns() {
+		return spec.Stamp{}, false, err
+	}
+	config, err := convert[spec.Stamp](plain(properties))
+	s.redactor.learn(config.ClientSecret, config.ClientCertificatePassword)
+	return config, true, err
+}
+
+func (s *server) session(ctx context.Context) (_ *stamp.Client, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.client == nil {
+		s.client, err = s.connect(ctx, s.config)
+	}
+	return s.client, err
+}
+
+func (s *server) connect(ctx context.Context, config spec.Stamp) (*stamp.Client, error) {
+	found, _ := stamp.FindPrincipal(config, os.Getenv) // Connect reports the error
+	s.redactor.learn(found.Secret, found.CertificatePassword)
+	return stamp.Connect(ctx, config, os.Getenv)
+}

@@ -1,0 +1,53 @@
+package openshift
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+type assetsStep = provider.Step[spec.InstallAssets, spec.InstallAssetsState]
+
+// installAssets reads its inputs once: new assets would be a new cluster.
+func installAssets() provider.Resource {
+	return provider.Typed[spec.InstallAssets, spec.InstallAssetsState]{
+		Secrets:  spec.SecretAssets(),
+		OnCheck:  checkAssets,
+		OnCreate: generateAssets,
+	}
+}
+
+func checkAssets(ctx context.Context, s assetsStep) error {
+	if !s.Creating() {
+		return nil
+	}
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return err
+	}
+	if live, err := isLive(ctx, c, s.In.ResourceGroup, s.In.InfraID, s.In.Topology.LoadBalancerSKU); err != nil || !live {
+		return err
+	}
+	return errors.New("refusing to regenerate the install assets of a live cluster: they hold its only admin credentials")
+}
+
+func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAssetsState, _ error) {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return assets, err
+	}
+	program := installer.Installer{Path: s.In.Installer}
+	release, err := program.Release(ctx)
+	if err != nil {
+		return assets, err
+	}
+	if string(release) != s.In.Release {
+		return assets, fmt.Errorf("cluster.installer: is %s, but this install began with %s; use that one, or destroy and begin again", release, s.In.Release)
+	}
+	s.Status("running openshift-install " + s.In.Release)
+	return program.Generate(ctx, installer.Request{InstallAssets: s.In, Stamp: c.Config, Principal: c.Principal})
+}

@@ -1,0 +1,96 @@
+package openshift
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+type completeStep = provider.Step[spec.BootstrapComplete, provider.None]
+
+// bootstrapComplete removes the bootstrap machine, since the engine cannot create and delete a resource in one run.
+func (cs *clusters) bootstrapComplete() provider.Resource {
+	return provider.Typed[spec.BootstrapComplete, provider.None]{
+		OnCreate: func(ctx context.Context, s completeStep) (none provider.None, _ error) {
+			c, err := s.Stamp(ctx)
+			if err != nil {
+				return none, err
+			}
+			api, wait, err := cs.waitOn(s.Call, s.In.API, "timeouts.bootstrap", s.In.Timeout)
+			if err != nil {
+				return none, err
+			}
+			if err := awaitControlPlane(ctx, api, wait, s.In.Masters); err != nil {
+				return none, explainBootstrap(ctx, s, api, err)
+			}
+			if err := recordBootstrapped(ctx, c, s.In.Bootstrap.AvailabilitySetID); err != nil {
+				return none, err
+			}
+			s.Status("removing the bootstrap VM")
+			return none, removeBootstrap(ctx, s.Call, s.In.Bootstrap)
+		},
+	}
+}
+
+func awaitControlPlane(ctx context.Context, api *cluster.Client, wait *cluster.Wait, masters []spec.Machine) error {
+	// Bootstrap approves every CSR, but may stop before the masters' last.
+	defer api.Admit(masters...)()
+	for _, step := range []struct {
+		goal  string
+		probe func(context.Context) error
+	}{
+		{"the Kubernetes API", api.Answers},
+		{"the masters to join", func(ctx context.Context) error { return api.Joined(ctx, masters...) }},
+		{"bootstrap to complete", api.Bootstrapped},
+		{"etcd to drop the bootstrap member", api.EtcdLeftBootstrap},
+	} {
+		if err := wait.For(ctx, step.goal, step.probe); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func explainBootstrap(ctx context.Context, s completeStep, api *cluster.Client, err error) error {
+	err = withFindings(ctx, s.Call, err, api, append([]string{s.In.Bootstrap.VMID}, machineIDs(s.In.Masters)...)...)
+	if _, stalled := errors.AsType[*cluster.Stall](err); !stalled {
+		return err
+	}
+	if len(s.In.NameServers) > 0 {
+		err = fmt.Errorf("%w\nIf nodes cannot resolve api-int.%s, the zone is not delegated: add NS records for %[2]s that point at %s",
+			err, s.In.API.Domain, strings.Join(s.In.NameServers, " and "))
+	}
+	return errors.Join(err, checkAssetsAge(s.Call, s.In.Bootstrap.AssetsCreatedAt))
+}
+
+// recordBootstrapped writes to the stamp, where the record outlives a killed run and `--replace`.
+func recordBootstrapped(ctx context.Context, c *stamp.Client, setID string) error {
+	type domains struct {
+		Fault  int `json:"platformFaultDomainCount,omitempty"`
+		Update int `json:"platformUpdateDomainCount,omitempty"`
+	}
+	type availabilitySet struct {
+		armBody[domains]
+		SKU struct {
+			Name string `json:"name"`
+		} `json:"sku"`
+	}
+	return stamp.Reconcile(ctx, func() error {
+		set, err := stamp.Get[availabilitySet](ctx, c, setID)
+		if err != nil {
+			return err
+		}
+		if set.Tags == nil {
+			set.Tags = map[string]string{}
+		}
+		set.Tags[names.BootstrapTag] = names.Complete
+		return c.Put(ctx, setID, set, stamp.Precondition{})
+	})
+}

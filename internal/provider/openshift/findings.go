@@ -1,0 +1,71 @@
+package openshift
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+var (
+	complaint    = regexp.MustCompile(`(?i)\berror\b|\bfailed\b|\bemergency\b`)
+	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f]`)
+)
+
+// withFindings adds to a failure what the VMs' consoles and the operators say. The API may be nil.
+func withFindings(ctx context.Context, call *provider.Call, failure error, api *cluster.Client, vmIDs ...string) error {
+	if failure == nil || ctx.Err() != nil {
+		return failure
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return failure
+	}
+	var findings []string
+	for _, id := range vmIDs {
+		if log, err := c.SerialLog(ctx, id); err != nil {
+			findings = append(findings, fmt.Sprintf("%s: no serial log: %v", names.Last(id), err))
+		} else if line := lastComplaint(log); line != "" {
+			findings = append(findings, names.Last(id)+": "+line)
+		}
+	}
+	if api != nil {
+		ailing, _ := api.AilingOperators(ctx) // a dead API is already the failure itself
+		findings = append(findings, ailing...)
+	}
+	return fmt.Errorf("%w\n%s", failure, strings.Join(append(indent(findings), "The VMs are kept; `pulumi up` carries on from here."), "\n"))
+}
+
+func lastComplaint(log string) string {
+	const longest = 400
+	for _, line := range slices.Backward(strings.Split(log, "\n")) {
+		if complaint.MatchString(line) {
+			line = strings.TrimSpace(terminalCode.ReplaceAllString(line, ""))
+			return line[:min(len(line), longest)]
+		}
+	}
+	return ""
+}
+
+func indent(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = "  " + line
+	}
+	return lines
+}
+
+func machineIDs(machines []spec.Machine) (ids []string) {
+	for _, m := range machines {
+		ids = append(ids, m.ID)
+	}
+	return ids
+}

@@ -1,0 +1,145 @@
+package openshift
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
+)
+
+type identityStep = provider.Step[spec.Identity, spec.IdentityState]
+
+// identity freezes what a newer installer on PATH would otherwise change. It
+// freezes them when the first resource is made; until then they follow the config.
+func identity() provider.Resource {
+	save := func(ctx context.Context, s identityStep) (spec.IdentityState, error) {
+		state, err := currentIdentity(ctx, s)
+		state.OwnerID = cmp.Or(state.OwnerID, strings.ToLower(rand.Text()))
+		return state, err
+	}
+	return provider.Typed[spec.Identity, spec.IdentityState]{
+		OnDiff: func(ctx context.Context, s identityStep) (*provider.Change, error) {
+			state, err := currentIdentity(ctx, s)
+			if err != nil || state == s.Out {
+				return nil, err
+			}
+			return &provider.Change{Path: "installer"}, nil
+		},
+		OnPreview: currentIdentity,
+		OnCreate:  save,
+		OnUpdate:  save,
+	}
+}
+
+func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, error) {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return s.Out, err
+	}
+	var resources []stamp.Resource
+	if !s.Creating() {
+		if resources, err = ownedResources(ctx, c, s.Out); err != nil {
+			return s.Out, err
+		}
+	}
+	if len(resources) == 0 {
+		return resolveIdentity(ctx, c, s.In, s.Out.OwnerID)
+	}
+	live, err := isLive(ctx, c, s.Out.ResourceGroup, s.Out.InfraID, s.Out.LoadBalancerSKU)
+	if err != nil {
+		return s.Out, err
+	}
+	if err := refuseChanges(s, live); err != nil || s.In.Image == s.Old.Image {
+		return s.Out, err
+	}
+	state := s.Out
+	image, err := stamp.Find[stamp.Resource](ctx, c, c.Group(state.ResourceGroup).Resource(names.TypeImage, names.Cluster(state.InfraID).Image()))
+	if err != nil {
+		return state, err
+	}
+	if live || image != nil && !image.Failed() {
+		s.Warn("image: has no effect once the cluster's image exists; nodes take their OS from the cluster's release")
+		return state, nil
+	}
+	state.Image, err = resolveImage(ctx, s.In)
+	return state, err
+}
+
+// ownedResources lists the group, and what is in it, as far as they carry the stack's owner ID.
+func ownedResources(ctx context.Context, c *stamp.Client, id spec.IdentityState) ([]stamp.Resource, error) {
+	group, err := stamp.Find[stamp.Resource](ctx, c, string(c.Group(id.ResourceGroup)))
+	if err != nil || group == nil {
+		return nil, err
+	}
+	resources, err := c.Resources(ctx, c.Group(id.ResourceGroup))
+	return slices.DeleteFunc(append(resources, *group), func(r stamp.Resource) bool { return r.Tags.Owner() != id.OwnerID }), err
+}
+
+func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, owner string) (spec.IdentityState, error) {
+	release, err := installer.Installer{Path: in.Installer}.Release(ctx)
+	if err != nil {
+		return spec.IdentityState{}, err
+	}
+	image, err := resolveImage(ctx, in)
+	cluster := cmp.Or(names.Cluster(in.InfraID), names.InfraID(c.Principal.SubscriptionID, in.BaseDomain, in.Name))
+	return spec.IdentityState{
+		SubscriptionID:  c.Principal.SubscriptionID,
+		InfraID:         string(cluster),
+		ResourceGroup:   cmp.Or(in.ResourceGroup, cluster.ResourceGroup()),
+		Release:         string(release),
+		LoadBalancerSKU: cmp.Or(in.LoadBalancerSKU, release.LoadBalancerSKU()),
+		OwnerID:         owner,
+		Image:           image,
+	}, err
+}
+
+func resolveImage(ctx context.Context, in spec.Identity) (spec.Image, error) {
+	artifacts, err := installer.Installer{Path: in.Installer}.Artifacts(ctx)
+	switch image := in.Image; {
+	case err != nil:
+		return image, err
+	case image.SHA256 != "" && slices.Contains(artifacts.AzureSHA256, image.SHA256):
+		return image, fmt.Errorf("image.sha256: %w", vhd.ErrAzureArtifact)
+	case image.Source != "" || image.BlobURL != "":
+		return image, nil
+	case artifacts.AzureStack.Source == "":
+		return image, errors.New("image.source: is required, since this installer's stream has no azurestack image for x86_64")
+	default:
+		return spec.Image{Source: artifacts.AzureStack.Source, SHA256: cmp.Or(image.SHA256, artifacts.AzureStack.SHA256)}, nil
+	}
+}
+
+// refuseChanges names each setting whose change would rebuild the cluster.
+func refuseChanges(s identityStep, live bool) error {
+	var problems problem.List
+	compare := func(path, was, is string) {
+		if !strings.EqualFold(was, is) {
+			problems.Addf(path, "is %q, but the cluster was built with %q and cannot change it; set it back, or destroy the cluster first", is, was)
+		}
+	}
+	compare("cluster.name", s.Old.Name, s.In.Name)
+	compare("cluster.baseDomain", s.Old.BaseDomain, s.In.BaseDomain)
+	compare("cluster.infraId", s.Out.InfraID, cmp.Or(s.In.InfraID, s.Out.InfraID))
+	compare("cluster.resourceGroup", s.Out.ResourceGroup, cmp.Or(s.In.ResourceGroup, s.Out.ResourceGroup))
+	compare("network.loadBalancerSku", s.Out.LoadBalancerSKU, cmp.Or(s.In.LoadBalancerSKU, s.Out.LoadBalancerSKU))
+	for _, path := range slices.Sorted(maps.Keys(s.In.Fixed)) {
+		// A state from before a setting existed has nothing to hold it to.
+		was, recorded := s.Old.Fixed[path]
+		if recorded && (live || !strings.HasPrefix(path, "controlPlane.")) {
+			compare(path, was, s.In.Fixed[path])
+		}
+	}
+	return problems.Err("with changing this cluster")
+}

@@ -1,0 +1,67 @@
+// Package openshift serves the steps of an install that ARM has no resource for.
+package openshift
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// Plugin returns the openshift package.
+func Plugin() provider.Plugin {
+	clusters := &clusters{clients: map[spec.API]*cluster.Client{}}
+	return provider.Plugin{Name: "openshift", Version: spec.OpenShiftVersion, OnStamp: true, Resources: map[string]provider.Resource{
+		spec.TypeIdentity:          identity(),
+		spec.TypePreflight:         preflightChecks(),
+		spec.TypeVhdUpload:         vhdUpload(),
+		spec.TypeInstallAssets:     installAssets(),
+		spec.TypeSweeper:           sweeper(),
+		spec.TypeBootstrap:         bootstrap(),
+		spec.TypeBootstrapComplete: clusters.bootstrapComplete(),
+		spec.TypeNode:              clusters.node(),
+		spec.TypeClusterReady:      clusters.ready(),
+	}}
+}
+
+// clusters keeps one client for each cluster, so that all its nodes share one look at the CSRs.
+type clusters struct {
+	mu      sync.Mutex
+	clients map[spec.API]*cluster.Client
+}
+
+func (cs *clusters) client(api spec.API) (*cluster.Client, error) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if cs.clients[api] == nil {
+		client, err := cluster.New(api, os.Getenv)
+		if err != nil {
+			return nil, err
+		}
+		cs.clients[api] = client
+	}
+	return cs.clients[api], nil
+}
+
+// waitOn returns a cluster's client, and a wait that reports to the call's status line.
+func (cs *clusters) waitOn(call *provider.Call, api spec.API, setting, timeout string) (*cluster.Client, *cluster.Wait, error) {
+	limit, err := time.ParseDuration(timeout)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", setting, err)
+	}
+	client, err := cs.client(api)
+	return client, &cluster.Wait{Setting: setting, Timeout: limit, Status: call.Status}, err
+}
+
+// isLive reports whether a cluster has finished its bootstrap.
+func isLive(ctx context.Context, c *stamp.Client, group, infraID, sku string) (bool, error) {
+	set := names.Cluster(infraID).AvailabilitySet(sku, names.Master)
+	return c.Bootstrapped(ctx, c.Group(group).Resource(names.TypeAvailabilitySet, set))
+}

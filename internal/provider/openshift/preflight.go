@@ -1,0 +1,26 @@
+package openshift
+
+import (
+	"context"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/preflight"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// preflightChecks does all its work in Check, the one call that every preview makes.
+func preflightChecks() provider.Resource {
+	return provider.Typed[spec.Preflight, provider.None]{
+		OnCheck: func(ctx context.Context, s provider.Step[spec.Preflight, provider.None]) error {
+			c, err := s.Stamp(ctx)
+			if err != nil {
+				return err
+			}
+			report := preflight.Run(ctx, c, s.In)
+			for _, warning := range report.Warnings {
+				s.Warn(warning.String())
+			}
+			return report.Problems.Err("on " + c.ARM)
+		},
+	}
+}

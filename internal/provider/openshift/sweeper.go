@@ -1,0 +1,35 @@
+package openshift
+
+import (
+	"context"
+	"errors"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+)
+
+// sweeper is never replaced, since its Delete is the end of a cluster.
+func sweeper() provider.Resource {
+	return provider.Typed[spec.Sweeper, provider.None]{
+		OnDelete: func(ctx context.Context, s provider.Step[spec.Sweeper, provider.None]) error {
+			c, err := s.Stamp(ctx)
+			if err != nil {
+				return err
+			}
+			claim := sweep.Claim{Owner: s.In.OwnerID, Cluster: names.Cluster(s.In.InfraID)}
+			sweepGroup := sweep.Group
+			if s.In.MachinesOnly {
+				sweepGroup = sweep.Machines
+			}
+			s.Status("removing what the cluster made")
+			// Records go after the VMs, or the ingress operator would write its own again.
+			err = sweepGroup(ctx, c, c.Group(s.In.ResourceGroup), claim)
+			if s.In.ZoneID != "" {
+				err = errors.Join(err, sweep.Records(ctx, c, s.In.ZoneID, claim, s.In.MachinesOnly))
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,86 @@
+package openshift
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
+)
+
+const (
+	vhdContainer = "vhd"
+	vhdBlob      = "rhcos.vhd"
+)
+
+type uploadStep = provider.Step[spec.VhdUpload, spec.VhdUploadState]
+
+// vhdUpload exists only while its blob is marked complete, so no image is made from any other.
+func vhdUpload() provider.Resource {
+	return provider.Typed[spec.VhdUpload, spec.VhdUploadState]{
+		Replaces: []string{"storageAccountId"},
+		Updates:  []string{"*"},
+		OnCreate: upload,
+		OnUpdate: upload,
+		OnRead: func(ctx context.Context, s uploadStep) (bool, error) {
+			account, err := findAccount(ctx, s.Call, s.In.StorageAccountID)
+			if err != nil || account == nil {
+				return false, err
+			}
+			mark, err := vhd.ReadMark(ctx, account.Container(vhdContainer).NewPageBlobClient(vhdBlob))
+			return mark.SHA256 != "", err
+		},
+		OnDelete: func(ctx context.Context, s uploadStep) error {
+			return deleteBlob(ctx, s.Call, s.In.StorageAccountID, vhdContainer, vhdBlob)
+		},
+	}
+}
+
+func upload(ctx context.Context, s uploadStep) (state spec.VhdUploadState, _ error) {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return state, err
+	}
+	account, err := c.OpenAccount(ctx, s.In.StorageAccountID)
+	if err != nil {
+		return state, err
+	}
+	container, err := account.EnsureContainer(ctx, vhdContainer)
+	if err != nil {
+		return state, err
+	}
+	blob := container.NewPageBlobClient(vhdBlob)
+	image := vhd.Image{
+		Location: s.In.Source,
+		SHA256:   s.In.SHA256,
+		Client:   c.HTTP,
+		Progress: func(p vhd.Progress) { s.Status("uploading RHCOS: " + p.String()) },
+	}
+	if err := image.Upload(ctx, blob); err != nil {
+		return state, fmt.Errorf("image.source: %w", err)
+	}
+	return spec.VhdUploadState{BlobURL: blob.URL()}, nil
+}
+
+// findAccount returns nil if the account is gone.
+func findAccount(ctx context.Context, call *provider.Call, id string) (*stamp.Account, error) {
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	account, err := c.OpenAccount(ctx, id)
+	if stamp.IsNotFound(err) {
+		return nil, nil
+	}
+	return account, err
+}
+
+func deleteBlob(ctx context.Context, call *provider.Call, accountID, container, blob string) error {
+	account, err := findAccount(ctx, call, accountID)
+	if err != nil || account == nil {
+		return err
+	}
+	return account.DeleteBlob(ctx, container, blob)
+}

@@ -1,0 +1,75 @@
+// Package provider is the frame that the three plugins share: Pulumi's
+// provider protocol, unknowns, secrets and cancellation.
+package provider
+
+import (
+	"context"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// Plugin is one Pulumi package.
+type Plugin struct {
+	Name    string
+	Version string
+	// OnStamp says that the provider's config is a spec.Stamp.
+	OnStamp bool
+	// Resources is keyed by type token.
+	Resources map[string]Resource
+}
+
+// Resource is the life cycle of one type. Its methods see values without
+// their secret marks, which the frame puts back.
+type Resource interface {
+	// Check returns what is wrong with call.Inputs.
+	Check(ctx context.Context, call *Call) error
+	Diff(ctx context.Context, call *Call) ([]Change, error)
+	// Create and Update return a Result beside their error if the resource exists in spite of it.
+	Create(ctx context.Context, call *Call) (*Result, error)
+	Update(ctx context.Context, call *Call) (*Result, error)
+	// Read returns nil if the resource is gone.
+	Read(ctx context.Context, call *Call) (*Result, error)
+	Delete(ctx context.Context, call *Call) error
+}
+
+// Result is a resource's new state. At preview, an absent output is unknown.
+type Result struct {
+	ID      string
+	Outputs Values
+	// Inputs, from Read, are the inputs that would give what was found.
+	Inputs Values
+	// Secrets names outputs that are secret whatever the inputs.
+	Secrets []string
+}
+
+// Change is a difference at one property path.
+type Change struct {
+	Path    string
+	Replace bool
+}
+
+// Call is one request of the engine.
+type Call struct {
+	URN     string
+	ID      string
+	Preview bool
+	// Inputs are the wanted ones; in Read and Delete, the recorded ones.
+	Inputs Values
+	// OldInputs is empty in a Check that comes before a create or a replacement.
+	OldInputs Values
+	// State holds the recorded outputs.
+	State Values
+
+	server *server
+}
+
+// Stamp returns the provider's session, and signs in on first use.
+func (c *Call) Stamp(ctx context.Context) (*stamp.Client, error) { return c.server.session(ctx) }
+
+// Status shows a line beside the resource, in place of the last.
+func (c *Call) Status(line string) { c.server.log(c.URN, pulumirpc.LogSeverity_INFO, line, true) }
+
+// Warn shows a warning that outlasts the run.
+func (c *Call) Warn(line string) { c.server.log(c.URN, pulumirpc.LogSeverity_WARNING, line, false) }
