@@ -1,0 +1,60 @@
+package components
+
+import (
+	"cmp"
+
+	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+)
+
+// AvailabilitySetsArgs describes how a cluster's VMs are spread over a stamp's hosts.
+type AvailabilitySetsArgs struct {
+	Placement
+	// SKU is the load balancers'.
+	SKU string
+	// FaultDomains is 2 if left zero.
+	FaultDomains int
+}
+
+// AvailabilitySets is a set for each role, or one for both behind a Basic balancer, which serves only one.
+type AvailabilitySets struct {
+	pulumi.ResourceState
+
+	MasterSetID pulumi.StringOutput
+	WorkerSetID pulumi.StringOutput
+}
+
+// NewAvailabilitySets declares AvailabilitySets.
+func NewAvailabilitySets(ctx *pulumi.Context, name string, args AvailabilitySetsArgs, opts ...pulumi.ResourceOption) (*AvailabilitySets, error) {
+	s := &AvailabilitySets{}
+	if err := ctx.RegisterComponentResource("openshift-azurestack:index:AvailabilitySets", name, s, opts...); err != nil {
+		return nil, err
+	}
+	var err error
+	if s.MasterSetID, err = s.add(ctx, name, names.Master, args); err != nil {
+		return nil, err
+	}
+	if s.WorkerSetID = s.MasterSetID; args.SKU != SKUBasic {
+		if s.WorkerSetID, err = s.add(ctx, name, names.Worker, args); err != nil {
+			return nil, err
+		}
+	}
+	return s, ctx.RegisterResourceOutputs(s, pulumi.Map{"masterSetId": s.MasterSetID, "workerSetId": s.WorkerSetID})
+}
+
+func (s *AvailabilitySets) add(ctx *pulumi.Context, name, role string, args AvailabilitySetsArgs) (pulumi.StringOutput, error) {
+	set, err := compute.NewAvailabilitySet(ctx, names.Cluster(name).AvailabilitySet(args.SKU, role), &compute.AvailabilitySetArgs{
+		AvailabilitySetName:       pulumi.String(args.cloud().AvailabilitySet(args.SKU, role)),
+		ResourceGroupName:         args.ResourceGroup,
+		Sku:                       compute.SkuArgs{Name: pulumi.String("Aligned")}, // for managed disks
+		PlatformFaultDomainCount:  pulumi.Int(cmp.Or(args.FaultDomains, 2)),
+		PlatformUpdateDomainCount: pulumi.Int(5),
+		Tags:                      args.tags(),
+	}, pulumi.Parent(s))
+	if err != nil {
+		return pulumi.StringOutput{}, err
+	}
+	return idOf(set), nil
+}

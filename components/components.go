@@ -1,0 +1,102 @@
+// Package components holds the Pulumi components that an OpenShift cluster on
+// Azure Stack Hub is built from. They only declare resources: every side
+// effect is in this project's plugins, so a preview changes nothing.
+//
+// Give each component the result of [NewProviders] with pulumi.Providers.
+package components
+
+import (
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// Load balancer SKUs.
+const (
+	SKUBasic    = names.Basic
+	SKUStandard = names.Standard
+)
+
+// Plain values that go to the plugins as they are.
+type (
+	// Endpoints replaces what discovery finds on a stamp.
+	Endpoints = spec.Endpoints
+	// Image says where RHCOS comes from.
+	Image = spec.Image
+	// Topology is the part of an install that is known before anything exists.
+	Topology = spec.Topology
+	// Pool is a number of like machines.
+	Pool = spec.Pool
+	// Taint keeps pods off a node.
+	Taint = spec.Taint
+)
+
+// Placement says whose a component's resources are, and where they go.
+type Placement struct {
+	// InfraID starts every cloud name. The cluster's controllers derive the same names from it.
+	InfraID        string
+	SubscriptionID string
+	ResourceGroup  pulumi.StringInput
+	// OwnerID, if set, is tagged on every resource. It lets a run take over
+	// what a killed one left, and keeps stacks from deleting each other's.
+	OwnerID pulumi.StringInput
+	// Tags are the user's own.
+	Tags map[string]string
+}
+
+func (p Placement) cloud() names.Cluster { return names.Cluster(p.InfraID) }
+
+func (p Placement) ownership() pulumi.StringMap {
+	tags := pulumi.StringMap{p.cloud().ClusterTag(): pulumi.String(names.Owned)}
+	if p.OwnerID != nil {
+		tags[names.OwnerTag] = p.OwnerID
+	}
+	return tags
+}
+
+func (p Placement) tags() pulumi.StringMap {
+	tags := p.ownership()
+	for key, value := range p.Tags {
+		tags[key] = pulumi.String(value)
+	}
+	return tags
+}
+
+// id returns the ID that a resource in the group will have.
+func (p Placement) id(resourceType, name string) pulumi.StringOutput {
+	return pulumi.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s", p.SubscriptionID, p.ResourceGroup, resourceType, name)
+}
+
+func idOf(resource pulumi.CustomResource) pulumi.StringOutput { return resource.ID().ToStringOutput() }
+
+// register declares a resource that has no SDK.
+func register[R any, P interface {
+	*R
+	pulumi.Resource
+}](ctx *pulumi.Context, token, name string, inputs pulumi.Input, opts ...pulumi.ResourceOption) (P, error) {
+	resource := P(new(R))
+	version := spec.OpenShiftVersion
+	if strings.HasPrefix(token, "azure-native:") {
+		version = spec.AzureNativeVersion
+	}
+	if err := ctx.RegisterResource(token, name, inputs, resource, pulumi.Version(version), pulumi.Composite(opts...)); err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// secret marks a value, unless there is none to hide.
+func secret(value string) pulumi.StringInput {
+	if value == "" {
+		return pulumi.String("")
+	}
+	return conceal(pulumi.String(value))
+}
+
+func conceal(value pulumi.StringInput) pulumi.StringOutput {
+	output, _ := pulumi.ToSecret(value.ToStringOutput()).(pulumi.StringOutput)
+	return output
+}

@@ -1,0 +1,49 @@
+package components
+
+import (
+	"reflect"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// InstallAssetsArgs is read once, when the assets are made.
+type InstallAssetsArgs struct {
+	// Installer is the path of openshift-install, which must be of this Release.
+	Installer     string
+	Release       string
+	InfraID       string
+	ResourceGroup string
+	PullSecret    pulumi.StringInput
+	SSHKey        pulumi.StringInput
+	// ZoneID is where the ingress operator writes *.apps.
+	ZoneID   string
+	Topology Topology
+}
+
+// ElementType implements pulumi.Input.
+func (InstallAssetsArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.InstallAssets]() }
+
+// InstallAssets is one run of openshift-install. Its results live in the
+// state, so that any machine with the state can run the next operation.
+type InstallAssets struct {
+	pulumi.CustomResourceState
+
+	ClusterID         pulumi.StringOutput `pulumi:"clusterId"`
+	CreatedAt         pulumi.StringOutput `pulumi:"createdAt"`
+	BootstrapIgnition pulumi.StringOutput `pulumi:"bootstrapIgnition"`
+	MasterIgnition    pulumi.StringOutput `pulumi:"masterIgnition"`
+	WorkerIgnition    pulumi.StringOutput `pulumi:"workerIgnition"`
+	Kubeconfig        pulumi.StringOutput `pulumi:"kubeconfig"`
+	KubeadminPassword pulumi.StringOutput `pulumi:"kubeadminPassword"`
+	RootCACertificate pulumi.StringOutput `pulumi:"rootCaCertificate"`
+	RootCAKey         pulumi.StringOutput `pulumi:"rootCaKey"`
+}
+
+// NewInstallAssets declares InstallAssets.
+func NewInstallAssets(ctx *pulumi.Context, name string, args InstallAssetsArgs, opts ...pulumi.ResourceOption) (*InstallAssets, error) {
+	args.PullSecret = conceal(args.PullSecret)
+	return register[InstallAssets](ctx, spec.TypeInstallAssets, name, args,
+		pulumi.Composite(opts...), pulumi.AdditionalSecretOutputs(spec.SecretAssets()))
+}

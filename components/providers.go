@@ -1,0 +1,77 @@
+package components
+
+import (
+	"reflect"
+
+	"github.com/pulumi/pulumi-tls/sdk/v4/go/tls"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// StampArgs locates a stamp and signs in to it. The plugins take credentials
+// that are left empty from ARM_* variables, and then from osServicePrincipal.json.
+type StampArgs struct {
+	// ARMEndpoint is https://management.<region>.<domain>.
+	ARMEndpoint string
+	Region      string
+	// CABundle is PEM, trusted beside the system's roots.
+	CABundle  string
+	Endpoints Endpoints
+	// APIVersions overrides the pinned ones, by family or by resource type.
+	APIVersions map[string]string
+
+	SubscriptionID            string
+	TenantID                  string
+	ClientID                  string
+	ClientSecret              string
+	ClientCertificateFile     string
+	ClientCertificatePassword string
+}
+
+// stampInputs shadows the secret fields with inputs that can be marked so.
+type stampInputs struct {
+	ARMEndpoint, Region, CABundle                             string
+	Endpoints                                                 Endpoints
+	APIVersions                                               map[string]string
+	SubscriptionID, TenantID, ClientID, ClientCertificateFile string
+	ClientSecret, ClientCertificatePassword                   pulumi.StringInput
+}
+
+func (stampInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.Stamp]() }
+
+type stampProvider struct {
+	pulumi.ProviderResourceState
+}
+
+// NewProviders registers the explicit providers of the three packages, in the form that pulumi.Providers takes.
+func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulumi.ResourceOption) ([]pulumi.ProviderResource, error) {
+	inputs := stampInputs{
+		ARMEndpoint:               args.ARMEndpoint,
+		Region:                    args.Region,
+		CABundle:                  args.CABundle,
+		Endpoints:                 args.Endpoints,
+		APIVersions:               args.APIVersions,
+		SubscriptionID:            args.SubscriptionID,
+		TenantID:                  args.TenantID,
+		ClientID:                  args.ClientID,
+		ClientSecret:              secret(args.ClientSecret),
+		ClientCertificateFile:     args.ClientCertificateFile,
+		ClientCertificatePassword: secret(args.ClientCertificatePassword),
+	}
+	// The SDK's ProviderArgs has no CA and no table of versions.
+	var azure, openshift stampProvider
+	err := ctx.RegisterResource("pulumi:providers:azure-native", name, inputs, &azure, pulumi.Composite(opts...), pulumi.Version(spec.AzureNativeVersion))
+	if err != nil {
+		return nil, err
+	}
+	// In turn, so that a wrong endpoint or secret is reported once.
+	err = ctx.RegisterResource("pulumi:providers:openshift", name, inputs, &openshift, pulumi.Composite(opts...), pulumi.Version(spec.OpenShiftVersion), after(&azure))
+	if err != nil {
+		return nil, err
+	}
+	keys, err := tls.NewProvider(ctx, name, nil, pulumi.Composite(opts...), pulumi.Version(spec.TLSVersion))
+	return []pulumi.ProviderResource{&azure, &openshift, keys}, err
+}
+
+func after(resources ...pulumi.Resource) pulumi.ResourceOption { return pulumi.DependsOn(resources) }

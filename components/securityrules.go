@@ -1,0 +1,54 @@
+package components
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+const (
+	apiPort          = 6443
+	configServerPort = 22623
+	sshPort          = 22
+)
+
+// ruleSet opens one port. Priorities stay under 500, where the cloud controller's begin.
+type ruleSet struct {
+	name           string
+	port, priority int
+}
+
+var (
+	apiRules = ruleSet{"apiserver_in", apiPort, 101}
+	sshRules = ruleSet{"ssh_in", sshPort, 300}
+)
+
+// allow makes a rule for each source, since older stamps take no list of
+// prefixes. Name and priority follow the position, so two never collide in an update.
+func (r ruleSet) allow(ctx *pulumi.Context, name string, p Placement, nsg pulumi.StringInput, sources pulumi.StringArray, parent pulumi.ResourceOption) error {
+	for i, source := range sources {
+		rule := r.name
+		if i > 0 {
+			rule = fmt.Sprintf("%s_%d", r.name, i)
+		}
+		_, err := network.NewSecurityRule(ctx, name+"-"+rule, &network.SecurityRuleArgs{
+			SecurityRuleName:         pulumi.String(rule),
+			NetworkSecurityGroupName: nsg,
+			ResourceGroupName:        p.ResourceGroup,
+			Priority:                 pulumi.Int(r.priority + i),
+			Direction:                pulumi.String("Inbound"),
+			Access:                   pulumi.String("Allow"),
+			Protocol:                 pulumi.String("Tcp"),
+			SourceAddressPrefix:      source,
+			SourcePortRange:          pulumi.String("*"),
+			DestinationAddressPrefix: pulumi.String("*"),
+			DestinationPortRange:     pulumi.String(strconv.Itoa(r.port)),
+		}, parent)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package stacks
+
+import (
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/components"
+	"github.com/openshift-azurestack/openshift-azurestack/config"
+)
+
+// Install declares a cluster, in the order that it comes up.
+func Install(ctx *pulumi.Context, cfg *config.Config) error {
+	providers, err := components.NewProviders(ctx, "stamp", stampArgs(cfg))
+	if err != nil {
+		return err
+	}
+	identity, err := components.NewIdentity(ctx, "identity", identityArgs(cfg), pulumi.Providers(providers...), pulumi.Protect(cfg.Cluster.Protect))
+	if err != nil {
+		return err
+	}
+	facts, err := identity.Await(ctx.Context())
+	if err != nil || facts == nil {
+		return err
+	}
+	p := &plan{Config: cfg, Facts: *facts, ownerID: identity.OwnerID, providers: providers}
+
+	base, err := p.foundation(ctx, identity)
+	if err != nil {
+		return err
+	}
+	boot, err := p.bootAssets(ctx, base)
+	if err != nil {
+		return err
+	}
+	// From here on the cluster makes resources of its own, which pin the network until they are swept.
+	sweeper, err := components.NewSweeper(ctx, p.InfraID+"-machines", p.sweeperArgs(true),
+		p.guarded(base.network, base.balancers, base.dns, base.sets, base.image))
+	if err != nil {
+		return err
+	}
+	bootstrap, err := components.NewBootstrap(ctx, p.InfraID+"-bootstrap", components.BootstrapArgs{
+		MachineArgs:     base.masterArgs(boot.bootstrap),
+		VMSize:          cfg.ControlPlane.VMSize,
+		AssetsCreatedAt: boot.assets.CreatedAt,
+	}, p.after(sweeper))
+	if err != nil {
+		return err
+	}
+	masters, err := components.NewControlPlane(ctx, p.InfraID, components.ControlPlaneArgs{
+		MachineArgs: base.masterArgs(boot.master),
+		Pool:        p.topology().ControlPlane,
+	}, p.guarded(bootstrap))
+	if err != nil {
+		return err
+	}
+	api := components.ClusterAPI{
+		Kubeconfig: boot.assets.Kubeconfig,
+		Address:    base.balancers.APIAddress,
+		Domain:     cfg.Cluster.Domain(),
+		Proxy:      cfg.Cluster.APIProxy,
+	}
+	complete, err := components.NewBootstrapComplete(ctx, p.InfraID+"-bootstrap", components.BootstrapCompleteArgs{
+		API:         api,
+		Bootstrap:   bootstrap,
+		Masters:     masters.Machines,
+		NameServers: base.dns.NameServers,
+		Timeout:     cfg.Timeouts.Bootstrap,
+	}, p.guarded())
+	if err != nil {
+		return err
+	}
+	workers, err := p.workerPools(ctx, components.WorkerPoolArgs{
+		MachineArgs: base.workerArgs(boot.worker),
+		API:         api,
+		Timeout:     cfg.Timeouts.Node,
+		Cluster:     sweeper,
+	}, complete)
+	if err != nil {
+		return err
+	}
+	ready, err := components.NewClusterReady(ctx, p.InfraID, components.ClusterReadyArgs{
+		API:     api,
+		Masters: masters.Machines,
+		Timeout: cfg.Timeouts.Cluster,
+	}, p.guarded(append(resources(workers), complete)...))
+	if err != nil {
+		return err
+	}
+	p.export(ctx, base, boot, ready, p.nodes(masters, workers))
+	return nil
+}
+
+func resources[R pulumi.Resource](typed []R) (list []pulumi.Resource) {
+	for _, r := range typed {
+		list = append(list, r)
+	}
+	return list
+}

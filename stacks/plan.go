@@ -1,0 +1,127 @@
+package stacks
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/components"
+	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+)
+
+// plan is all that is known before the first write. It never changes, and turns config into Args.
+type plan struct {
+	*config.Config
+	components.Facts
+	// ownerID is unknown in a first preview, where Facts.OwnerID is empty.
+	ownerID   pulumi.StringOutput
+	providers []pulumi.ProviderResource
+}
+
+// after gives a resource the explicit providers, and its place in the order.
+func (p *plan) after(resources ...pulumi.Resource) pulumi.ResourceOption {
+	return pulumi.Composite(pulumi.Providers(p.providers...), pulumi.DependsOn(resources))
+}
+
+// guarded is after, for what cluster.protect covers: all that only a destroy deletes.
+func (p *plan) guarded(resources ...pulumi.Resource) pulumi.ResourceOption {
+	return pulumi.Composite(p.after(resources...), pulumi.Protect(p.Cluster.Protect))
+}
+
+func stampArgs(cfg *config.Config) components.StampArgs {
+	return components.StampArgs{
+		ARMEndpoint:               cfg.Stamp.ARMEndpoint,
+		Region:                    cfg.Stamp.Region,
+		CABundle:                  cfg.Stamp.CABundle,
+		Endpoints:                 components.Endpoints(cfg.Stamp.Endpoints),
+		APIVersions:               cfg.Stamp.APIVersions,
+		SubscriptionID:            cfg.Credentials.SubscriptionID,
+		TenantID:                  cfg.Credentials.TenantID,
+		ClientID:                  cfg.Credentials.ClientID,
+		ClientSecret:              cfg.Credentials.ClientSecret,
+		ClientCertificateFile:     cfg.Credentials.ClientCertificateFile,
+		ClientCertificatePassword: cfg.Credentials.ClientCertificatePassword,
+	}
+}
+
+func identityArgs(cfg *config.Config) components.IdentityArgs {
+	return components.IdentityArgs{
+		Name:            cfg.Cluster.Name,
+		BaseDomain:      cfg.Cluster.BaseDomain,
+		InfraID:         cfg.Cluster.InfraID,
+		ResourceGroup:   cfg.Cluster.ResourceGroup,
+		LoadBalancerSKU: cfg.Network.LoadBalancerSKU,
+		Installer:       cfg.Cluster.Installer,
+		Image:           components.Image(cfg.Image),
+		Fixed: map[string]string{
+			"stamp.region":            cfg.Stamp.Region,
+			"stamp.faultDomains":      strconv.Itoa(cfg.Stamp.FaultDomains),
+			"cluster.fips":            strconv.FormatBool(cfg.Cluster.FIPS),
+			"network.machineCidr":     cfg.Network.MachineCIDR,
+			"network.podCidr":         cfg.Network.PodCIDR,
+			"network.serviceCidr":     cfg.Network.ServiceCIDR,
+			"dns.zoneResourceGroup":   cfg.DNS.ZoneResourceGroup,
+			"controlPlane.vmSize":     cfg.ControlPlane.VMSize,
+			"controlPlane.diskSizeGB": strconv.Itoa(cfg.ControlPlane.DiskSizeGB),
+		},
+	}
+}
+
+func (p *plan) preflightArgs() components.PreflightArgs {
+	return components.PreflightArgs{
+		InfraID:           p.InfraID,
+		ResourceGroup:     p.ResourceGroup,
+		OwnerID:           p.OwnerID,
+		Release:           p.Release,
+		Image:             p.Facts.Image,
+		Topology:          p.topology(),
+		ZoneResourceGroup: p.DNS.ZoneResourceGroup,
+		RestrictsAPI:      len(p.Network.APIAllowedCIDRs) > 0,
+		Skip:              p.Preflight.Skip,
+	}
+}
+
+func (p *plan) sweeperArgs(machinesOnly bool) components.SweeperArgs {
+	return components.SweeperArgs{
+		ResourceGroup: p.ResourceGroup,
+		InfraID:       p.InfraID,
+		OwnerID:       p.ownerID,
+		ZoneID:        p.zoneID(),
+		MachinesOnly:  machinesOnly,
+	}
+}
+
+func (p *plan) topology() components.Topology {
+	t := components.Topology{
+		Name:            p.Cluster.Name,
+		BaseDomain:      p.Cluster.BaseDomain,
+		LoadBalancerSKU: p.LoadBalancerSKU,
+		MachineCIDR:     p.Network.MachineCIDR,
+		PodCIDR:         p.Network.PodCIDR,
+		ServiceCIDR:     p.Network.ServiceCIDR,
+		ControlPlane:    pool(names.Master, p.ControlPlane.Machines),
+		FIPS:            p.Cluster.FIPS,
+	}
+	for _, w := range p.Workers {
+		t.Workers = append(t.Workers, pool(w.Name, w.Machines))
+	}
+	return t
+}
+
+func pool(name string, m config.Machines) components.Pool {
+	return components.Pool{Name: name, Replicas: *m.Replicas, VMSize: m.VMSize, DiskSizeGB: m.DiskSizeGB, DiskType: m.DiskType}
+}
+
+func (p *plan) existingZone() *components.Zone {
+	if p.DNS.ZoneResourceGroup == "" {
+		return nil
+	}
+	return &components.Zone{Name: p.Cluster.BaseDomain, ResourceGroup: p.DNS.ZoneResourceGroup}
+}
+
+func (p *plan) zoneID() string {
+	zone := cmp.Or(p.existingZone(), &components.Zone{Name: p.Cluster.Domain(), ResourceGroup: p.ResourceGroup})
+	return names.Group(p.SubscriptionID, zone.ResourceGroup).Resource(names.TypeZone, zone.Name)
+}
