@@ -1,0 +1,116 @@
+package arm
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// unwatched is how much longer an operation takes if nobody polls it, so that
+// a client that does not wait trips over it while one that does loses no time.
+const unwatched = 2 * time.Second
+
+type operation struct {
+	resource string
+	deletes  bool
+	started  time.Time
+	done     bool
+	failure  *Error
+}
+
+// begin marks a resource busy, and returns the headers that lead to the result.
+func (c *Cloud) begin(r Resource, how polling, deletes bool, status int, version string) http.Header {
+	id := uuid.NewString()
+	c.operations[id] = &operation{resource: r.Meta().ID, deletes: deletes, started: time.Now()}
+	if setState(r, updating); deletes {
+		setState(r, deleting)
+	}
+	// As on a real stamp, these name a region that is not the stamp's.
+	link := func(collection string) string {
+		return "https://management." + c.host.Suffix + "/subscriptions/" + c.host.Subscription +
+			"/providers/Microsoft.Network/locations/westus/" + collection + "/" + id + "?api-version=" + version
+	}
+	header := http.Header{}
+	if how == byOperation {
+		header.Set("Azure-AsyncOperation", link("operations"))
+	}
+	if status == http.StatusAccepted {
+		header.Set("Location", link("operationResults"))
+	}
+	return header
+}
+
+// Settle finishes the operations that nobody has polled in time.
+func (c *Cloud) Settle() {
+	for id, op := range c.operations {
+		c.advance(op, unwatched)
+		if op.done && time.Since(op.started) > time.Hour {
+			delete(c.operations, id)
+		}
+	}
+}
+
+func (c *Cloud) advance(op *operation, extra time.Duration) {
+	age := time.Since(op.started)
+	if op.done || age < c.host.OperationTime+extra {
+		return
+	}
+	var failure *Error
+	if vm := Get[*VM](c, op.resource); vm != nil && !op.deletes && c.host.CheckInTimeout > 0 && !c.host.CheckedIn(vm) {
+		if age < c.host.CheckInTimeout {
+			return
+		}
+		failure = bad("OSProvisioningTimedOut", "OS provisioning for VM '%s' did not finish in the allotted time.", vm.Name)
+	}
+	if r := c.resources[key(op.resource)]; r != nil && kindOf(r.Meta().Type).put == byOperation && c.host.FailOperation != nil && c.host.FailOperation() {
+		failure = refuse(http.StatusInternalServerError, "InternalServerError", "An error occurred.")
+	}
+	c.finish(op, failure)
+}
+
+func (c *Cloud) finish(op *operation, failure *Error) {
+	if op.done {
+		return
+	}
+	op.done, op.failure = true, failure
+	c.Revision++
+	switch r := c.resources[key(op.resource)]; {
+	case r == nil:
+	case failure != nil:
+		setState(r, Failed)
+	case op.deletes:
+		c.drop(r)
+	default:
+		setState(r, Succeeded)
+	}
+}
+
+func (c *Cloud) poll(id string, byResult bool) Reply {
+	op := c.operations[id]
+	if op == nil {
+		return notFound(id).reply()
+	}
+	c.advance(op, 0)
+	type status struct {
+		Status string `json:"status"`
+		Error  *Error `json:"error,omitempty"`
+	}
+	later := http.Header{"Retry-After": {"1"}}
+	switch r := c.resources[key(op.resource)]; {
+	case !op.done && byResult:
+		return Reply{http.StatusAccepted, later, nil}
+	case !op.done:
+		return Reply{http.StatusOK, later, status{Status: "InProgress"}}
+	case op.failure != nil && byResult:
+		return op.failure.reply()
+	case op.failure != nil:
+		return ok(status{Failed, op.failure})
+	case !byResult:
+		return ok(status{Status: Succeeded})
+	case op.deletes || r == nil:
+		return Reply{Status: http.StatusNoContent}
+	default:
+		return ok(c.render(r))
+	}
+}

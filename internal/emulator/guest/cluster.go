@@ -1,0 +1,112 @@
+package guest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+)
+
+const (
+	releaseRegistry = "quay.io"
+	tlsDir          = "/opt/openshift/tls/"
+)
+
+// Cluster is one cluster's state, which begins as its bootstrap.ign.
+type Cluster struct {
+	ID, InfraID, Domain, Release string
+	Masters                      int
+	// Objects holds the API's objects as JSON.
+	Objects  map[string]json.RawMessage
+	Revision int
+	// TLS holds the installer's keys and certificates, by file name.
+	TLS map[string][]byte
+
+	// Unapplied is why bootstrap cannot create all its manifests, if it cannot.
+	Unapplied     string
+	BootstrapDone time.Time
+	EtcdDropped   bool
+	// QuorumLost follows from deleting the bootstrap VM too early, and is for good.
+	QuorumLost bool
+}
+
+// payloadNamespaces are those that the release itself creates.
+var payloadNamespaces = []string{
+	"default", "kube-system", "openshift-config", "openshift-config-managed", "openshift-cluster-version",
+	"openshift-cloud-credential-operator", "openshift-cloud-controller-manager", "openshift-cloud-network-config-controller",
+	"openshift-cluster-csi-drivers", "openshift-image-registry", "openshift-ingress-operator", machineAPI, mco,
+}
+
+// installConfig is what the cluster reads back from the installer's copy of it.
+type installConfig struct {
+	ControlPlane struct{ Replicas int }
+}
+
+func newCluster(files map[string][]byte) (*Cluster, error) {
+	c := &Cluster{Objects: map[string]json.RawMessage{}, TLS: map[string][]byte{}}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		switch dir, file := path.Split(name); dir {
+		case tlsDir:
+			c.TLS[file] = files[name]
+		case "/opt/openshift/manifests/", "/opt/openshift/openshift/":
+			// Like bootstrap, this reads only the first document of a file.
+			var object unstructured.Unstructured
+			if err := yaml.Unmarshal(files[name], &object); err != nil {
+				return nil, fmt.Errorf("%s is not a manifest", name)
+			}
+			c.save(pluralOf(&object), strings.TrimPrefix(nameOf(&object), "openshift-cluster-version/"), &object)
+		}
+	}
+	c.ID = c.field("clusterversions", "version", "spec", "clusterID")
+	c.InfraID = c.field("infrastructures", "cluster", "status", "infrastructureName")
+	c.Domain = c.field("dnses", "cluster", "spec", "baseDomain")
+	c.Release = c.field("configmaps", "openshift-config/openshift-install-manifests", "data", "version")
+	if c.Masters = c.installConfig().ControlPlane.Replicas; c.ID == "" || c.InfraID == "" || c.Masters == 0 {
+		return nil, errors.New("the config neither points at a config server nor holds a cluster's manifests")
+	}
+	for _, namespace := range payloadNamespaces {
+		c.save("namespaces", namespace, corev1.Namespace{})
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Objects)) {
+		if parts := strings.Split(key, "/"); len(parts) == 3 && load[named](c, "namespaces", parts[1]) == nil {
+			c.Unapplied = fmt.Sprintf("cannot create %s: namespace %q not found", key, parts[1])
+		}
+	}
+	return c, nil
+}
+
+func (c *Cluster) installConfig() (config installConfig) {
+	_ = yaml.Unmarshal([]byte(c.field("configmaps", "kube-system/cluster-config-v1", "data", "install-config")), &config)
+	return config
+}
+
+func (c *Cluster) pair(name string) certs.Pair {
+	return certs.Pair{Cert: c.TLS[name+".crt"], Key: c.TLS[name+".key"]}
+}
+
+// configServerCertificate is a file on the bootstrap machine, and a Secret on the masters.
+func (c *Cluster) configServerCertificate(server *Guest) certs.Pair {
+	if server.Role == bootstrap {
+		return c.pair("machine-config-server")
+	}
+	if secret := load[corev1.Secret](c, "secrets", mco+"/machine-config-server-tls"); secret != nil {
+		return certs.Pair{Cert: secret.Data["tls.crt"], Key: secret.Data["tls.key"]}
+	}
+	return certs.Pair{}
+}
+
+// trustBundle is what pods trust beside the public roots: only what the Proxy names.
+func (c *Cluster) trustBundle() []byte {
+	name := c.field("proxies", "cluster", "spec", "trustedCA", "name")
+	return []byte(c.field("configmaps", "openshift-config/"+name, "data", "ca-bundle.crt"))
+}

@@ -1,0 +1,105 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+)
+
+// etcdHandover is how long etcd keeps the bootstrap member after bootstrap reports complete.
+const etcdHandover = 150 * time.Millisecond
+
+// controllers is everything that runs in one cluster.
+type controllers struct {
+	*World
+	*Cluster
+}
+
+func (c controllers) members(role string) []*Guest { return c.guests(c.ID, role) }
+
+func (c controllers) readyNodes(role string) []*Guest {
+	return slices.DeleteFunc(c.members(role), func(g *Guest) bool { return g.Phase != ready })
+}
+
+func (c controllers) run() {
+	if c.QuorumLost {
+		return
+	}
+	bootkube := c.runBootstrap()
+	c.runKubelets()
+	if bootkube != nil {
+		c.report(bootkube, "bootkube", c.completeBootstrap())
+	}
+	if c.BootstrapDone.IsZero() {
+		return
+	}
+	if !c.EtcdDropped {
+		c.QuorumLost = len(c.members(bootstrap)) == 0
+		c.EtcdDropped = !c.QuorumLost && c.elapsed(c.BootstrapDone, etcdHandover)
+		c.setStatus("etcds", "cluster", conditions{[]condition{when("EtcdBootstrapMemberRemoved", c.EtcdDropped, "")}})
+	}
+	if masters := c.readyNodes(master); len(masters) > 0 {
+		c.runOperators(masters[0])
+	}
+}
+
+// runBootstrap returns the bootstrap machine while it runs the control plane.
+func (c controllers) runBootstrap() *Guest {
+	machines := c.members(bootstrap)
+	if len(machines) == 0 || !c.BootstrapDone.IsZero() {
+		return nil
+	}
+	g := machines[0]
+	if g.Phase != ready {
+		if !c.report(g, "release-image", c.pullRelease(g)) || !c.report(g, "bootkube", c.checkCertificates()) {
+			return nil
+		}
+		g.Phase = ready
+		c.Revision++
+	}
+	c.approveAll()
+	return g
+}
+
+func (c controllers) pullRelease(g *Guest) error {
+	secret := load[corev1.Secret](c.Cluster, "secrets", "openshift-config/pull-secret")
+	if secret == nil || len(secret.Data[corev1.DockerConfigJsonKey]) == 0 {
+		return errors.New("there is no pull secret")
+	}
+	return c.reachOut(g, releaseRegistry, nil)
+}
+
+func (c controllers) checkCertificates() error {
+	return c.pair("kube-apiserver-internal-lb-server").Verify("api-int."+c.Domain, c.TLS["kube-apiserver-lb-signer.crt"], c.stamp.Now())
+}
+
+func (c controllers) completeBootstrap() error {
+	if c.Unapplied != "" {
+		return errors.New(c.Unapplied)
+	}
+	masters := c.readyNodes(master)
+	if len(masters) < c.Masters {
+		return nil // their own consoles say why
+	}
+	// Once bootstrap's API stops, every master must be where the others look for it.
+	apiInt, err := c.resolve(masters[0], "api-int."+c.Domain)
+	if err != nil {
+		return err
+	}
+	from := Origin{c.nic(masters[0]).Primary().Address, func(*arm.VNet) bool { return true }}
+	behind, _ := c.Route(from, netip.AddrPortFrom(apiInt, apiPort))
+	for _, g := range masters {
+		if !slices.Contains(behind, g) {
+			return fmt.Errorf("kube-apiserver on %s is not behind api-int: its NIC is outside the internal balancer's pool", g.Name)
+		}
+	}
+	c.BootstrapDone = time.Now()
+	c.save("configmaps", "kube-system/bootstrap", corev1.ConfigMap{Data: map[string]string{"status": "complete"}})
+	return nil
+}

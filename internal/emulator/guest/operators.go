@@ -1,0 +1,176 @@
+package guest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+)
+
+// operator is one of the cluster's operators, with the Secret that it signs in to the stamp with.
+type operator struct {
+	name, secret string
+	run          func(c controllers, on *Guest, grants []arm.Grant) error
+}
+
+func operators() []operator {
+	return []operator{
+		{"network", "openshift-cloud-network-config-controller/cloud-credentials", nil},
+		{"machine-api", machineAPI + "/azure-cloud-credentials", controllers.runMachineAPI},
+		{"ingress", "openshift-ingress-operator/cloud-credentials", controllers.runIngress},
+		{"image-registry", "openshift-image-registry/installer-cloud-credentials", controllers.runRegistry},
+		{"storage", "openshift-cluster-csi-drivers/azure-disk-credentials", controllers.runStorage},
+		{"console", "", controllers.runConsole},
+	}
+}
+
+func (c controllers) runOperators(on *Guest) {
+	var ailing []string
+	for _, o := range operators() {
+		var grants []arm.Grant
+		var err error
+		if o.secret != "" {
+			grants, err = c.signIn(on, o.secret)
+		}
+		if err == nil && o.run != nil {
+			err = o.run(c, on, grants)
+		}
+		var message string
+		if err != nil {
+			message, ailing = err.Error(), append(ailing, o.name)
+		}
+		// The first is the likeliest cause of the rest.
+		if len(ailing) == 1 {
+			c.report(on, o.name+"-operator", err)
+		}
+		c.setStatus("clusteroperators", o.name, conditions{[]condition{
+			when("Available", err == nil, message), when("Degraded", err != nil, message), when("Progressing", false, ""),
+		}})
+	}
+	c.reportVersion(ailing)
+}
+
+type release struct {
+	Version string `json:"version"`
+}
+
+type versionStatus struct {
+	conditions
+	Desired release `json:"desired"`
+}
+
+func (c controllers) reportVersion(ailing []string) {
+	healthy, message := len(ailing) == 0, ""
+	if !healthy {
+		message = "Cluster operators " + strings.Join(ailing, ", ") + " are not available"
+	}
+	c.setStatus("clusterversions", "version", versionStatus{
+		conditions{[]condition{when("Available", healthy, ""), when("Failing", !healthy, message), when("Progressing", !healthy, message)}},
+		release{c.Release},
+	})
+}
+
+// signIn is an operator's way to the stamp: its Secret, the endpoints document, trust and a token.
+func (c controllers) signIn(on *Guest, secretName string) ([]arm.Grant, error) {
+	secret := load[corev1.Secret](c.Cluster, "secrets", secretName)
+	if secret == nil {
+		return nil, fmt.Errorf("secret %q not found", secretName)
+	}
+	value := func(key string) string { return string(secret.Data["azure_"+key]) }
+	for _, key := range []string{"subscription_id", "client_id", "client_secret", "tenant_id", "resource_prefix", "resourcegroup", "region"} {
+		if value(key) == "" {
+			return nil, fmt.Errorf("secret %q has no azure_%s", secretName, key)
+		}
+	}
+	var endpoints struct{ ResourceManagerEndpoint, ActiveDirectoryEndpoint string }
+	if json.Unmarshal([]byte(c.cloudProviderConfig("endpoints")), &endpoints) != nil {
+		return nil, errors.New("cloud-provider-config has no endpoints")
+	}
+	for _, endpoint := range []string{endpoints.ResourceManagerEndpoint, endpoints.ActiveDirectoryEndpoint} {
+		u, err := url.Parse(endpoint)
+		if err == nil {
+			err = c.reachOut(on, u.Host, c.trustBundle())
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if value("subscription_id") != c.stamp.Subscription || value("resourcegroup") != c.group() {
+		return nil, fmt.Errorf("secret %q names another subscription or group", secretName)
+	}
+	return c.stamp.SignIn(value("tenant_id"), value("client_id"), value("client_secret"))
+}
+
+func (c *Cluster) cloudProviderConfig(key string) string {
+	return c.field("configmaps", "openshift-config/cloud-provider-config", "data", key)
+}
+
+func (c *Cluster) group() string {
+	return c.field("infrastructures", "cluster", "status", "platformStatus", "azure", "resourceGroupName")
+}
+
+type cloudConfig struct {
+	Cloud, ResourceGroup, VnetName, VnetResourceGroup, SubnetName, SecurityGroupName, LoadBalancerSku string
+
+	UseInstanceMetadata bool
+}
+
+// cloudSession is the cloud controller, signed in and with its config checked against ARM.
+type cloudSession struct {
+	cloudConfig
+	grants          []arm.Grant
+	subnetID, nsgID string
+}
+
+func (c controllers) cloudController(on *Guest) (s cloudSession, err error) {
+	if s.grants, err = c.signIn(on, "openshift-cloud-controller-manager/azure-cloud-credentials"); err != nil {
+		return s, err
+	}
+	if json.Unmarshal([]byte(c.cloudProviderConfig("config")), &s.cloudConfig) != nil || s.Cloud != "AzureStackCloud" || s.UseInstanceMetadata {
+		return s, errors.New("cloud-provider-config is not one for a stamp")
+	}
+	cloud := c.stamp.Cloud
+	s.subnetID = cloud.ID(s.VnetResourceGroup, arm.TypeVNet, s.VnetName) + "/subnets/" + s.SubnetName
+	s.nsgID = cloud.ID(s.ResourceGroup, arm.TypeNSG, s.SecurityGroupName)
+	switch {
+	case arm.Get[*arm.VM](cloud, cloud.ID(s.ResourceGroup, arm.TypeVM, on.Name)) == nil:
+		return s, fmt.Errorf("instance %s not found in group %s", on.Name, s.ResourceGroup)
+	case cloud.Subnet(s.subnetID) == nil:
+		return s, fmt.Errorf("subnet %s not found", s.subnetID)
+	case arm.Get[*arm.NSG](cloud, s.nsgID) == nil:
+		return s, fmt.Errorf("security group %s not found", s.nsgID)
+	}
+	return s, nil
+}
+
+// write is a controller's PUT, under its own principal's rights.
+func (c controllers) write(grants []arm.Grant, id string, r arm.Resource) error {
+	segments := strings.Split(id, "/")
+	if err := arm.Authorize(grants, segments[6]+"/"+segments[7]+"/write", id); err != nil {
+		return err
+	}
+	return c.stamp.Cloud.Apply(id, r)
+}
+
+func (c *Cluster) ownedTag() map[string]string {
+	return map[string]string{"kubernetes.io_cluster." + c.InfraID: "owned"}
+}
+
+// runConsole needs what every browser and `oc login` does.
+func (c controllers) runConsole(on *Guest, _ []arm.Grant) error {
+	router := load[corev1.Service](c.Cluster, "services", routerService)
+	address, err := c.resolve(on, "console-openshift-console.apps."+c.Domain)
+	if err != nil {
+		return err
+	}
+	if router == nil || len(router.Status.LoadBalancer.Ingress) == 0 || router.Status.LoadBalancer.Ingress[0].IP != address.String() {
+		return fmt.Errorf("*.apps resolves to %s, where no router listens", address)
+	}
+	_, err = c.dial(on, "api."+c.Domain, apiPort)
+	return err
+}

@@ -1,0 +1,88 @@
+package guest
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+)
+
+// databasePod is a workload with a volume, there to be drained and to leave a disk behind.
+const databasePod = "default/database-0"
+
+// runRegistry makes the registry's account. It sets no tag, since older operators do not.
+func (c controllers) runRegistry(_ *Guest, grants []arm.Grant) error {
+	name := "imageregistry" + strings.ReplaceAll(c.InfraID, "-", "")
+	id := c.stamp.Cloud.ID(c.group(), arm.TypeAccount, name[:min(len(name), 19)]+c.ID[:5])
+	if arm.Get[*arm.Account](c.stamp.Cloud, id) != nil {
+		return nil
+	}
+	return c.write(grants, id, &arm.Account{Kind: "Storage", SKU: arm.SKU{Name: "Standard_LRS"}})
+}
+
+// runStorage is the disk driver: it keeps the volume attached where its pod runs.
+func (c controllers) runStorage(_ *Guest, grants []arm.Grant) error {
+	id := c.stamp.Cloud.ID(c.group(), arm.TypeDisk, "pvc-"+c.ID)
+	if arm.Get[*arm.Disk](c.stamp.Cloud, id) == nil {
+		disk := &arm.Disk{SKU: arm.SKU{Name: "Premium_LRS"}}
+		disk.Tags = c.ownedTag()
+		disk.Tags["k8s-azure-created-by"] = "kubernetes-azure-dd"
+		disk.Properties.DiskSizeGB, disk.Properties.CreationData.CreateOption = 1, "Empty"
+		if err := c.write(grants, id, disk); err != nil {
+			return err
+		}
+	}
+	host := c.placeDatabase()
+	// Detach first: a disk has one VM at a time.
+	for _, g := range c.members("") {
+		if g.Name != host {
+			if err := c.setAttached(grants, g, id, false); err != nil {
+				return err
+			}
+		}
+	}
+	if i := slices.IndexFunc(c.members(""), func(g *Guest) bool { return g.Name == host }); i >= 0 {
+		return c.setAttached(grants, c.members("")[i], id, true)
+	}
+	return nil
+}
+
+// placeDatabase returns the pod's node, or "" while it has none.
+func (c controllers) placeDatabase() string {
+	if pod := load[corev1.Pod](c.Cluster, "pods", databasePod); pod != nil && load[named](c.Cluster, "nodes", pod.Spec.NodeName) != nil {
+		return pod.Spec.NodeName
+	}
+	c.remove("pods", databasePod)
+	g := c.schedule()
+	if g == nil {
+		return ""
+	}
+	pod := corev1.Pod{Spec: corev1.PodSpec{NodeName: g.Name}, Status: corev1.PodStatus{Phase: corev1.PodRunning}}
+	pod.Labels = map[string]string{"app": "database"}
+	pod.OwnerReferences = []metav1.OwnerReference{{Kind: "StatefulSet", Name: "database", Controller: new(true)}}
+	c.save("pods", databasePod, pod)
+	return g.Name
+}
+
+func (c controllers) setAttached(grants []arm.Grant, g *Guest, diskID string, attached bool) error {
+	if (len(c.vm(g).Properties.StorageProfile.DataDisks) > 0) == attached {
+		return nil
+	}
+	vm, node := arm.Clone(c.vm(g)), load[corev1.Node](c.Cluster, "nodes", g.Name)
+	var volumes []corev1.AttachedVolume
+	if vm.Properties.StorageProfile.DataDisks = nil; attached {
+		disk := arm.AttachedDisk{LUN: new(0), Name: "pvc-" + c.ID, CreateOption: "Attach"}
+		disk.Managed.ID = diskID
+		vm.Properties.StorageProfile.DataDisks = []arm.AttachedDisk{disk}
+		volumes = []corev1.AttachedVolume{{Name: corev1.UniqueVolumeName(diskID)}}
+	}
+	if err := c.write(grants, vm.ID, vm); err != nil || node == nil {
+		return err
+	}
+	node.Status.VolumesAttached = volumes
+	c.save("nodes", g.Name, node)
+	return nil
+}

@@ -1,0 +1,86 @@
+// Package installer stands in for openshift-install. It makes the calls and
+// writes the files that the real one does, with real keys, and refuses what
+// that refuses. Its bootstrap.ign cannot boot a real node.
+package installer
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
+)
+
+const (
+	// Name is the name under which stamp-emulator is the installer.
+	Name = "openshift-install"
+	// ReleaseVariable sets the release that it installs.
+	ReleaseVariable = "STAMP_INSTALLER_RELEASE"
+	// DefaultRelease is of the one minor version whose installer has been recorded.
+	DefaultRelease = "4.19.0"
+
+	stateFile = ".openshift_install_state.json"
+)
+
+// Run carries out one command line.
+func Run(ctx context.Context, args []string, stdout io.Writer) error {
+	release := cmp.Or(os.Getenv(ReleaseVariable), DefaultRelease)
+	flags := flag.NewFlagSet(Name, flag.ContinueOnError)
+	dir := flags.String("dir", ".", "assets directory")
+	words := min(len(args), 2)
+	if err := flags.Parse(args[words:]); err != nil {
+		return err
+	}
+	switch strings.Join(args[:words], " ") {
+	case "version":
+		_, err := fmt.Fprintf(stdout, "%s %s\nbuilt from commit stand-in\nrelease architecture amd64\n", Name, release)
+		return err
+	case "coreos print-stream-json":
+		return printStream(stdout)
+	case "create manifests":
+		return createManifests(ctx, folder(*dir), release)
+	case "create ignition-configs":
+		return createIgnitionConfigs(folder(*dir))
+	}
+	return errors.New("the stand-in knows version, coreos print-stream-json, create manifests and create ignition-configs")
+}
+
+// AzureSHA256 is the stream's checksum of the image for public Azure, which the emulator does not serve.
+var AzureSHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte("azure")))
+
+func printStream(stdout io.Writer) error {
+	return templates.ExecuteTemplate(stdout, "stream.json", map[string]string{
+		"Location":     "https://" + rhcos.Host + rhcos.Path,
+		"SHA256":       fmt.Sprintf("%x", sha256.Sum256(rhcos.Gzipped())),
+		"Uncompressed": fmt.Sprintf("%x", sha256.Sum256(rhcos.VHD())),
+		"AzureSHA256":  AzureSHA256,
+	})
+}
+
+// folder is the assets directory.
+type folder string
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+func (f folder) write(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(f.path(name)), 0o750); err != nil {
+		return err
+	}
+	return os.WriteFile(f.path(name), data, 0o600)
+}
+
+func (f folder) writeJSON(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return f.write(name, data)
+}
