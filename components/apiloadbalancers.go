@@ -2,6 +2,7 @@ package components
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -41,32 +42,33 @@ func NewApiLoadBalancers(ctx *pulumi.Context, name string, args ApiLoadBalancers
 		return nil, fmt.Errorf("SKU: is %q; use %s or %s", args.SKU, SKUBasic, SKUStandard)
 	}
 	b := &ApiLoadBalancers{}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:ApiLoadBalancers", name, b, opts...); err != nil {
-		return nil, err
-	}
-	egress, err := b.addPublic(ctx, names.Cluster(name), args)
+	child, err := begin(ctx, "openshift-azurestack:index:ApiLoadBalancers", name, b, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := b.addInternal(ctx, names.Cluster(name), args); err != nil {
+	egress, err := b.addPublic(ctx, names.Cluster(name), args, child)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.addInternal(ctx, names.Cluster(name), args, child); err != nil {
 		return nil, err
 	}
 	// Nodes reach `api` from outside, as everybody else does.
 	sources := pulumi.StringArray{pulumi.String("*")}
 	if len(args.AllowedCIDRs) > 0 {
-		sources = append(egress, pulumi.ToStringArray(args.AllowedCIDRs)...)
+		sources = slices.Concat(egress, pulumi.ToStringArray(args.AllowedCIDRs))
 	}
-	if err := apiRules.allow(ctx, name, args.Placement, args.SecurityGroupName, sources, pulumi.Parent(b)); err != nil {
+	if err := apiRules.allow(ctx, name, args.Placement, args.SecurityGroupName, sources, child); err != nil {
 		return nil, err
 	}
 	return b, ctx.RegisterResourceOutputs(b, pulumi.Map{"apiAddress": b.APIAddress, "internalAddress": b.InternalAddress})
 }
 
 // addPublic returns the addresses that the nodes' own traffic leaves from.
-func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, logical names.Cluster, args ApiLoadBalancersArgs) (egress pulumi.StringArray, _ error) {
+func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, logical names.Cluster, args ApiLoadBalancersArgs, child pulumi.ResourceOption) (egress pulumi.StringArray, _ error) {
 	cloud := args.cloud()
 	lb := newBalancer(args, cloud.PublicBalancer())
-	api, err := b.addAddress(ctx, logical.APIAddress(), cloud.APIAddress(), args)
+	api, err := newPublicIP(ctx, logical.APIAddress(), cloud.APIAddress(), args, child)
 	if err != nil {
 		return nil, err
 	}
@@ -78,14 +80,14 @@ func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, logical names.Cluster,
 	// its frontend, and the probe keeps API traffic off those that are workers.
 	egressPool := cloud.PublicBalancer()
 	if args.SKU == SKUStandard {
-		outbound, err := b.addAddress(ctx, logical.OutboundAddress(), cloud.OutboundAddress(), args)
+		outbound, err := newPublicIP(ctx, logical.OutboundAddress(), cloud.OutboundAddress(), args, child)
 		if err != nil {
 			return nil, err
 		}
 		egress, egressPool = append(egress, outbound.IpAddress.Elem()), cloud.OutboundPool()
 		lb.sendOut(lb.publicFrontend("outbound-frontend", outbound), lb.pool(egressPool))
 	}
-	created, err := network.NewLoadBalancer(ctx, logical.PublicBalancer(), lb.args(), pulumi.Parent(b))
+	created, err := network.NewLoadBalancer(ctx, logical.PublicBalancer(), lb.args(), child)
 	if err != nil {
 		return nil, err
 	}
@@ -96,11 +98,11 @@ func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, logical names.Cluster,
 	return egress, nil
 }
 
-func (b *ApiLoadBalancers) addInternal(ctx *pulumi.Context, logical names.Cluster, args ApiLoadBalancersArgs) error {
+func (b *ApiLoadBalancers) addInternal(ctx *pulumi.Context, logical names.Cluster, args ApiLoadBalancersArgs, child pulumi.ResourceOption) error {
 	name := args.cloud().InternalBalancer()
 	lb := newBalancer(args, name)
 	lb.serve(lb.privateFrontend("internal-lb-ip", args.SubnetID), lb.pool(name), internalServices)
-	created, err := network.NewLoadBalancer(ctx, logical.InternalBalancer(), lb.args(), pulumi.Parent(b))
+	created, err := network.NewLoadBalancer(ctx, logical.InternalBalancer(), lb.args(), child)
 	if err != nil {
 		return err
 	}
@@ -109,14 +111,14 @@ func (b *ApiLoadBalancers) addInternal(ctx *pulumi.Context, logical names.Cluste
 	return nil
 }
 
-func (b *ApiLoadBalancers) addAddress(ctx *pulumi.Context, logical, cloud string, args ApiLoadBalancersArgs) (*network.PublicIPAddress, error) {
+func newPublicIP(ctx *pulumi.Context, logical, cloud string, args ApiLoadBalancersArgs, child pulumi.ResourceOption) (*network.PublicIPAddress, error) {
 	return network.NewPublicIPAddress(ctx, logical, &network.PublicIPAddressArgs{
 		PublicIpAddressName:      pulumi.String(cloud),
 		ResourceGroupName:        args.ResourceGroup,
 		Sku:                      network.PublicIPAddressSkuArgs{Name: pulumi.String(args.SKU)},
 		PublicIPAllocationMethod: pulumi.String("Static"),
 		Tags:                     args.tags(),
-	}, pulumi.Parent(b))
+	}, child)
 }
 
 func poolID(lb *network.LoadBalancer, pool string) pulumi.StringOutput {

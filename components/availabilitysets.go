@@ -29,22 +29,22 @@ type AvailabilitySets struct {
 // NewAvailabilitySets declares AvailabilitySets.
 func NewAvailabilitySets(ctx *pulumi.Context, name string, args AvailabilitySetsArgs, opts ...pulumi.ResourceOption) (*AvailabilitySets, error) {
 	s := &AvailabilitySets{}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:AvailabilitySets", name, s, opts...); err != nil {
+	child, err := begin(ctx, "openshift-azurestack:index:AvailabilitySets", name, s, opts)
+	if err != nil {
 		return nil, err
 	}
-	var err error
-	if s.MasterSetID, err = s.add(ctx, name, names.Master, args); err != nil {
+	if s.MasterSetID, err = newAvailabilitySet(ctx, name, names.Master, args, child); err != nil {
 		return nil, err
 	}
 	if s.WorkerSetID = s.MasterSetID; args.SKU != SKUBasic {
-		if s.WorkerSetID, err = s.add(ctx, name, names.Worker, args); err != nil {
+		if s.WorkerSetID, err = newAvailabilitySet(ctx, name, names.Worker, args, child); err != nil {
 			return nil, err
 		}
 	}
 	return s, ctx.RegisterResourceOutputs(s, pulumi.Map{"masterSetId": s.MasterSetID, "workerSetId": s.WorkerSetID})
 }
 
-func (s *AvailabilitySets) add(ctx *pulumi.Context, name, role string, args AvailabilitySetsArgs) (pulumi.StringOutput, error) {
+func newAvailabilitySet(ctx *pulumi.Context, name, role string, args AvailabilitySetsArgs, child pulumi.ResourceOption) (pulumi.StringOutput, error) {
 	set, err := compute.NewAvailabilitySet(ctx, names.Cluster(name).AvailabilitySet(args.SKU, role), &compute.AvailabilitySetArgs{
 		AvailabilitySetName:       pulumi.String(args.cloud().AvailabilitySet(args.SKU, role)),
 		ResourceGroupName:         args.ResourceGroup,
@@ -52,7 +52,7 @@ func (s *AvailabilitySets) add(ctx *pulumi.Context, name, role string, args Avai
 		PlatformFaultDomainCount:  pulumi.Int(cmp.Or(args.FaultDomains, 2)),
 		PlatformUpdateDomainCount: pulumi.Int(5),
 		Tags:                      args.tags(),
-	}, pulumi.Parent(s))
+	}, child)
 	if err != nil {
 		return pulumi.StringOutput{}, err
 	}

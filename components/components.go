@@ -72,6 +72,20 @@ func (p Placement) id(resourceType, name string) pulumi.StringOutput {
 
 func idOf(resource pulumi.CustomResource) pulumi.StringOutput { return resource.ID().ToStringOutput() }
 
+// begin registers a component, and returns the option for its children. That
+// has them wait for what the component depends on, which Pulumi does not pass down.
+func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts []pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
+	options, err := pulumi.NewResourceOptions(opts...)
+	if err != nil {
+		return nil, err
+	}
+	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn))
+	for _, inputs := range options.DependsOnInputs {
+		child = pulumi.Composite(child, pulumi.DependsOnInputs(inputs))
+	}
+	return child, ctx.RegisterComponentResource(token, name, component, opts...)
+}
+
 // register declares a resource that has no SDK.
 func register[R any, P interface {
 	*R

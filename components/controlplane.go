@@ -23,12 +23,13 @@ type ControlPlane struct {
 // NewControlPlane declares a ControlPlane.
 func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, opts ...pulumi.ResourceOption) (*ControlPlane, error) {
 	c := &ControlPlane{}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:ControlPlane", name, c, opts...); err != nil {
+	child, err := begin(ctx, "openshift-azurestack:index:ControlPlane", name, c, opts)
+	if err != nil {
 		return nil, err
 	}
 	for i := range args.Pool.Replicas {
 		logical, cloud := names.Cluster(name).Machine(names.Master, i), args.cloud().Machine(names.Master, i)
-		machine, err := newMachine(ctx, logical, cloud, names.Master, args.MachineArgs, args.Pool, c)
+		machine, err := newMachine(ctx, logical, cloud, names.Master, args.MachineArgs, args.Pool, child)
 		if err != nil {
 			return nil, err
 		}

@@ -51,7 +51,7 @@ func inputsOf(machines ...Machine) (inputs []machineInputs) {
 // bootOnly are read at a VM's first boot alone, so a change must not replace it.
 var bootOnly = pulumi.IgnoreChanges([]string{"osProfile", "storageProfile.imageReference"})
 
-func newMachine(ctx *pulumi.Context, logical, name, role string, args MachineArgs, size Pool, parent pulumi.Resource, vmOpts ...pulumi.ResourceOption) (Machine, error) {
+func newMachine(ctx *pulumi.Context, logical, name, role string, args MachineArgs, size Pool, parent pulumi.ResourceOption, vmOpts ...pulumi.ResourceOption) (Machine, error) {
 	nic, err := newNIC(ctx, logical, name, args, parent)
 	if err != nil {
 		return Machine{}, err
@@ -81,7 +81,7 @@ func newMachine(ctx *pulumi.Context, logical, name, role string, args MachineArg
 			BootDiagnostics: compute.BootDiagnosticsArgs{Enabled: pulumi.Bool(true), StorageUri: args.Storage.BlobEndpoint()},
 		},
 		Tags: tags,
-	}, pulumi.Parent(parent), bootOnly, pulumi.Composite(vmOpts...))
+	}, parent, bootOnly, pulumi.Composite(vmOpts...))
 	if err != nil {
 		return Machine{}, err
 	}
@@ -89,7 +89,7 @@ func newMachine(ctx *pulumi.Context, logical, name, role string, args MachineArg
 	return Machine{Name: name, ID: idOf(vm), Address: address, incarnation: vm.VmId}, nil
 }
 
-func newNIC(ctx *pulumi.Context, logical, vm string, args MachineArgs, parent pulumi.Resource) (*network.NetworkInterface, error) {
+func newNIC(ctx *pulumi.Context, logical, vm string, args MachineArgs, parent pulumi.ResourceOption) (*network.NetworkInterface, error) {
 	var pools network.BackendAddressPoolArray
 	for _, id := range args.PoolIDs {
 		pools = append(pools, network.BackendAddressPoolArgs{Id: id})
@@ -104,7 +104,7 @@ func newNIC(ctx *pulumi.Context, logical, vm string, args MachineArgs, parent pu
 			LoadBalancerBackendAddressPools: pools,
 		}},
 		Tags: args.tags(),
-	}, pulumi.Parent(parent))
+	}, parent)
 }
 
 func osProfile(name string, args MachineArgs) compute.OSProfileArgs {

@@ -35,22 +35,23 @@ func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulu
 		return nil, fmt.Errorf("MachineCIDR: %q is not an IPv4 network", args.MachineCIDR)
 	}
 	n := &Network{}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:Network", name, n, opts...); err != nil {
+	child, err := begin(ctx, "openshift-azurestack:index:Network", name, n, opts)
+	if err != nil {
 		return nil, err
 	}
-	logical, cloud, parent := names.Cluster(name), args.cloud(), pulumi.Parent(n)
+	logical, cloud := names.Cluster(name), args.cloud()
 
 	// Rules and subnets are resources of their own, so that an update of their parent leaves the cluster's alone.
 	nsg, err := network.NewNetworkSecurityGroup(ctx, logical.SecurityGroup(), &network.NetworkSecurityGroupArgs{
 		NetworkSecurityGroupName: pulumi.String(cloud.SecurityGroup()),
 		ResourceGroupName:        args.ResourceGroup,
 		Tags:                     args.tags(),
-	}, parent)
+	}, child)
 	if err != nil {
 		return nil, err
 	}
 	n.SecurityGroupName = nsg.Name
-	if err := sshRules.allow(ctx, name, args.Placement, nsg.Name, pulumi.ToStringArray(args.SSHAllowedCIDRs), parent); err != nil {
+	if err := sshRules.allow(ctx, name, args.Placement, nsg.Name, pulumi.ToStringArray(args.SSHAllowedCIDRs), child); err != nil {
 		return nil, err
 	}
 	vnet, err := network.NewVirtualNetwork(ctx, logical.VirtualNetwork(), &network.VirtualNetworkArgs{
@@ -58,7 +59,7 @@ func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulu
 		ResourceGroupName:  args.ResourceGroup,
 		AddressSpace:       network.AddressSpaceArgs{AddressPrefixes: pulumi.StringArray{pulumi.String(args.MachineCIDR)}},
 		Tags:               args.tags(),
-	}, parent)
+	}, child)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulu
 			ResourceGroupName:    args.ResourceGroup,
 			AddressPrefix:        pulumi.String(s.prefix.String()),
 			NetworkSecurityGroup: network.NetworkSecurityGroupTypeArgs{Id: idOf(nsg)},
-		}, parent)
+		}, child)
 		if err != nil {
 			return nil, err
 		}

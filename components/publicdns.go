@@ -43,7 +43,8 @@ type PublicDns struct {
 // NewPublicDns declares PublicDns.
 func NewPublicDns(ctx *pulumi.Context, name string, args PublicDnsArgs, opts ...pulumi.ResourceOption) (*PublicDns, error) {
 	d := &PublicDns{NameServers: pulumi.StringArray{}.ToStringArrayOutput()}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:PublicDns", name, d, opts...); err != nil {
+	child, err := begin(ctx, "openshift-azurestack:index:PublicDns", name, d, opts)
+	if err != nil {
 		return nil, err
 	}
 	zoneName, group := args.Domain, args.ResourceGroup
@@ -56,7 +57,7 @@ func NewPublicDns(ctx *pulumi.Context, name string, args PublicDnsArgs, opts ...
 			ResourceGroupName: group,
 			Location:          pulumi.String("global"),
 			Tags:              args.tags(),
-		}, pulumi.Parent(d))
+		}, child)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +73,7 @@ func NewPublicDns(ctx *pulumi.Context, name string, args PublicDnsArgs, opts ...
 			Ttl:                   pulumi.Float64(recordTTL),
 			ARecords:              network.ARecordArray{network.ARecordArgs{Ipv4Address: args.Records[host]}},
 			Metadata:              args.ownership(),
-		}, pulumi.Parent(d))
+		}, child)
 		if err != nil {
 			return nil, err
 		}
@@ -86,10 +87,12 @@ func (d *PublicDns) announce(ctx *pulumi.Context, zone string) {
 		if ctx.DryRun() {
 			return false, nil
 		}
-		message := "Delegate the zone, unless you have, with these records in its parent:"
-		for _, server := range servers {
-			message += fmt.Sprintf("\n  %s. IN NS %s.", zone, strings.TrimSuffix(server, "."))
+		// On one line, since the display shows no more of a message until the run has ended.
+		records := make([]string, len(servers))
+		for i, server := range servers {
+			records[i] = fmt.Sprintf("%q", zone+". IN NS "+strings.TrimSuffix(server, ".")+".")
 		}
+		message := "unless you have, add " + strings.Join(records, " and ") + " to the parent zone"
 		return true, ctx.Log.Info(message, &pulumi.LogArgs{Resource: d})
 	})
 }

@@ -41,13 +41,14 @@ type vhdUpload struct {
 // NewRhcosImage declares an RhcosImage.
 func NewRhcosImage(ctx *pulumi.Context, name string, args RhcosImageArgs, opts ...pulumi.ResourceOption) (*RhcosImage, error) {
 	r := &RhcosImage{}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:RhcosImage", name, r, opts...); err != nil {
+	child, err := begin(ctx, "openshift-azurestack:index:RhcosImage", name, r, opts)
+	if err != nil {
 		return nil, err
 	}
 	blobURL := pulumi.String(args.Image.BlobURL).ToStringOutput()
 	if args.Image.BlobURL == "" {
 		inputs := vhdUploadInputs{args.StorageAccountID, args.Image.Source, args.Image.SHA256}
-		upload, err := register[vhdUpload](ctx, spec.TypeVhdUpload, name+"-vhd", inputs, pulumi.Parent(r))
+		upload, err := register[vhdUpload](ctx, spec.TypeVhdUpload, name+"-vhd", inputs, child)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +65,7 @@ func NewRhcosImage(ctx *pulumi.Context, name string, args RhcosImageArgs, opts .
 			StorageAccountType: pulumi.String(spec.StandardDisk),
 		}},
 		Tags: args.tags(),
-	}, pulumi.Parent(r))
+	}, child)
 	if err != nil {
 		return nil, err
 	}

@@ -48,12 +48,13 @@ type node struct {
 // NewWorkerPool declares a WorkerPool. Make it depend on BootstrapComplete.
 func NewWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, opts ...pulumi.ResourceOption) (*WorkerPool, error) {
 	w := &WorkerPool{}
-	if err := ctx.RegisterComponentResource("openshift-azurestack:index:WorkerPool", name, w, opts...); err != nil {
+	child, err := begin(ctx, "openshift-azurestack:index:WorkerPool", name, w, opts)
+	if err != nil {
 		return nil, err
 	}
 	for i := range args.Pool.Replicas {
 		logical := fmt.Sprintf("%s-%d", name, i)
-		machine, err := newMachine(ctx, logical, args.cloud().Machine(args.Pool.Name, i), names.Worker, args.MachineArgs, args.Pool, w)
+		machine, err := newMachine(ctx, logical, args.cloud().Machine(args.Pool.Name, i), names.Worker, args.MachineArgs, args.Pool, child)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +65,7 @@ func NewWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, opts .
 			Labels:      args.Labels,
 			Taints:      args.Taints,
 			Timeout:     args.Timeout,
-		}, pulumi.Parent(w), pulumi.DeletedWith(args.Cluster))
+		}, child, pulumi.DeletedWith(args.Cluster))
 		if err != nil {
 			return nil, err
 		}
