@@ -1,9 +1,10 @@
 PLUGINS := $(addprefix bin/pulumi-resource-,azure-native tls openshift)
 # Without a Pulumi on PATH, one is built into bin/.
 PULUMI := $(if $(filter-out $(CURDIR)/bin/pulumi,$(shell command -v pulumi)),,bin/pulumi bin/pulumi-language-go)
-export PATH := $(PATH):$(CURDIR)/bin
+export PATH := $(PATH):$(CURDIR)/bin:$(CURDIR)/bin/npm/node_modules/.bin
+GIB ?= 16
 
-.PHONY: build demo test lint clean
+.PHONY: build demo test lint bench clean
 
 build: $(PULUMI)
 	go build -o bin/ . ./cmd/...
@@ -13,11 +14,14 @@ demo: build
 	bin/stamp-emulator exec -- sh -ec 'pulumi up --yes; pulumi stack output; pulumi destroy --yes --run-program'
 
 test: build
-	go test -timeout 30m ./...
+	go test -count=1 -timeout 30m ./...
 
 lint: bin/golangci-lint
 	go vet ./...
 	bin/golangci-lint run
+
+bench: bin/npm/node_modules/.bin/azurite-blob
+	go run ./tests/bench -gib $(GIB)
 
 clean:
 	rm -rf bin dist
@@ -33,3 +37,6 @@ bin/pulumi-language-go: tools/language-host/go.mod tools/pulumi-language-go
 
 bin/golangci-lint: tools/lint/go.mod
 	cd tools/lint && go build -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+bin/npm/node_modules/.bin/azurite-blob:
+	npm install --silent --no-fund --no-audit --prefix bin/npm azurite@3.35.0

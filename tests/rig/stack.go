@@ -1,0 +1,185 @@
+package rig
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"sigs.k8s.io/yaml"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+)
+
+// PullAuth is the secret part of the pull secret that every stack starts with.
+const PullAuth = "dGVzdGVyOnB1bGwtc2VjcmV0LXBhc3N3b3Jk"
+
+// Infra is the infra ID that a stack gets unless it changes its name.
+var Infra = string(names.InfraID(emulator.Subscription, "example.test", "demo"))
+
+// Stack is a copy of the project, with one stack on a stamp.
+type Stack struct {
+	*Stamp
+	Name string
+	// Dir is the project's folder, and Temp the stack's TMPDIR.
+	Dir, Temp string
+	// Env is Pulumi's environment. Later entries win.
+	Env []string
+	// Transcript is all that Pulumi has printed.
+	Transcript string
+
+	config []byte
+}
+
+// Main builds bin/ before a package's tests, for those who run `go test` themselves.
+func Main(m *testing.M) {
+	if output, err := exec.Command("make", "-C", Root(), "build").CombinedOutput(); err != nil { //nolint:noctx // no test has begun
+		fmt.Fprintf(os.Stderr, "make build: %v\n%s", err, output)
+		os.Exit(1)
+	}
+	m.Run()
+}
+
+// NewStack starts a stamp, and a stack on it whose config is the default with edits applied.
+func NewStack(t testing.TB, options emulator.Options, edits string) *Stack {
+	t.Helper()
+	return Start(t, options).NewStack("dev", edits)
+}
+
+// NewStack adds a stack to the stamp.
+func (s *Stamp) NewStack(name, edits string) *Stack {
+	t := s.t
+	t.Helper()
+	stack := &Stack{Stamp: s, Name: name, Dir: t.TempDir(), Temp: t.TempDir(), config: []byte("{}")}
+	env, err := s.Workstation(filepath.Join(Root(), "bin", "stamp-emulator"))
+	require.NoError(t, err)
+	stack.Env = slices.Concat(env, []string{"TMPDIR=" + stack.Temp, "HOME=" + t.TempDir(), "PULUMI_SKIP_CONFIRMATIONS=true", "PULUMI_STACK=" + name})
+	for _, file := range []string{"bin", "Pulumi.yaml"} {
+		require.NoError(t, os.Symlink(filepath.Join(Root(), file), filepath.Join(stack.Dir, file)))
+	}
+	pullSecret := WriteFile(t, "pull-secret.json", `{"auths":{"registry.example.test":{"auth":"`+PullAuth+`"}}}`)
+	stack.Edit(`
+stamp: {region: ` + s.region + `, armEndpoint: "` + s.Endpoint() + `"}
+cluster: {name: demo, baseDomain: example.test, pullSecretFile: "` + pullSecret + `"}
+workers: [{name: worker, replicas: 2}]
+timeouts: {bootstrap: 1m, node: 1m, cluster: 1m}`)
+	stack.Edit(edits)
+	stack.Run("stack", "init", name)
+	return stack
+}
+
+// Edit merges YAML into the stack's config: a null removes a key, and a list replaces the old one.
+func (s *Stack) Edit(edits string) {
+	s.t.Helper()
+	if edits == "" {
+		return
+	}
+	patch, err := yaml.YAMLToJSON([]byte(edits))
+	require.NoError(s.t, err)
+	s.config, err = jsonpatch.MergePatch(s.config, patch)
+	require.NoError(s.t, err)
+
+	var keys map[string]json.RawMessage
+	require.NoError(s.t, json.Unmarshal(s.config, &keys))
+	var file struct {
+		Salt   string                     `json:"encryptionsalt"`
+		Config map[string]json.RawMessage `json:"config"`
+	}
+	dev, err := os.ReadFile(filepath.Join(Root(), "Pulumi.dev.yaml"))
+	require.NoError(s.t, err)
+	require.NoError(s.t, yaml.Unmarshal(dev, &file))
+	clear(file.Config)
+	for key, value := range keys {
+		file.Config["openshift-azurestack:"+key] = value
+	}
+	data, err := yaml.Marshal(file)
+	require.NoError(s.t, err)
+	require.NoError(s.t, os.WriteFile(filepath.Join(s.Dir, "Pulumi."+s.Name+".yaml"), data, 0o600))
+}
+
+// Command prepares a program to run in the project's folder, against the stamp.
+func (s *Stack) Command(program string, args ...string) *exec.Cmd {
+	if _, err := exec.LookPath(program); err != nil && !filepath.IsAbs(program) {
+		program = filepath.Join(Root(), "bin", program)
+	}
+	command := exec.CommandContext(s.t.Context(), program, args...)
+	command.Dir, command.Env = s.Dir, s.Env
+	return command
+}
+
+// Try runs pulumi.
+func (s *Stack) Try(args ...string) (string, error) {
+	output, err := s.Command("pulumi", append(args, "--non-interactive")...).CombinedOutput()
+	s.Transcript += string(output)
+	return string(output), err
+}
+
+// Run runs pulumi, which must succeed.
+func (s *Stack) Run(args ...string) string {
+	s.t.Helper()
+	output, err := s.Try(args...)
+	require.NoError(s.t, err, "pulumi %v:\n%s", args, diagnostics(output))
+	return output
+}
+
+// Fail runs pulumi, which must fail, and returns its closing diagnostics.
+func (s *Stack) Fail(args ...string) string {
+	s.t.Helper()
+	output, err := s.Try(args...)
+	require.Error(s.t, err, "pulumi %v succeeded", args)
+	return diagnostics(output)
+}
+
+func diagnostics(output string) string {
+	return output[max(0, strings.LastIndex(output, "Diagnostics:")):]
+}
+
+// Up updates the stack without a preview.
+func (s *Stack) Up(flags ...string) string {
+	s.t.Helper()
+	return s.Run(append([]string{"up", "--skip-preview"}, flags...)...)
+}
+
+// Destroy destroys the stack without a preview.
+func (s *Stack) Destroy(flags ...string) {
+	s.t.Helper()
+	s.Run(append([]string{"destroy", "--skip-preview"}, flags...)...)
+}
+
+// Outputs are the stack's, secrets too.
+type Outputs struct {
+	InfraID, ResourceGroup, APIURL, ConsoleURL   string
+	APIAddress, APIIntAddress, IngressAddress    string
+	Kubeconfig, KubeadminPassword, SSHPrivateKey string
+
+	NameServers []string
+	DNSRecords  []struct{ Name, Type, Value string }
+	Nodes       []struct{ Name, Pool, Address string }
+}
+
+// Outputs reads them without adding to the transcript.
+func (s *Stack) Outputs() (outputs Outputs) {
+	s.t.Helper()
+	data, err := s.Command("pulumi", "stack", "output", "--json", "--show-secrets").Output()
+	require.NoError(s.t, err)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	require.NoError(s.t, decoder.Decode(&outputs))
+	return outputs
+}
+
+// Unset removes variables from Pulumi's environment.
+func (s *Stack) Unset(variables ...string) {
+	s.Env = slices.DeleteFunc(s.Env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(variables, name)
+	})
+}
