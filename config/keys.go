@@ -76,7 +76,7 @@ func normalSSHKeys(given string, fips bool) (string, error) {
 		key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
 		switch {
 		case err != nil || len(options) > 0:
-			return "", errors.New("is not an OpenSSH public key on one line, such as ssh-ed25519 AAAA...")
+			return "", errors.New("is not an OpenSSH public key on one line, such as those in ~/.ssh/*.pub")
 		case fips && key.Type() != ssh.KeyAlgoRSA && !strings.HasPrefix(key.Type(), "ecdsa-"):
 			return "", fmt.Errorf("is an %s key, which cluster.fips does not allow; use RSA or ECDSA", key.Type())
 		}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -21,7 +22,7 @@ import (
 // Workstation is the address that the proxy's clients come from.
 const Workstation = "198.51.100.10"
 
-// RoutedTag, on a VNet, gives the workstation a route into it, as a site's VPN would.
+// RoutedTag on a VNet gives the workstation a route into it, as a site's VPN would.
 const RoutedTag = "emulated-vpn"
 
 // route decides what answers at a host and port.
@@ -116,9 +117,7 @@ func (s *Stamp) serveARM(w http.ResponseWriter, r *http.Request) {
 		}
 		reply.Body = encode(reply.Body)
 	})
-	for name, values := range reply.Header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), reply.Header)
 	writeJSON(w, reply.Status, reply.Body)
 }
 

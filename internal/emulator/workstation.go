@@ -73,6 +73,7 @@ func (s *Stamp) Workstation(program string) ([]string, error) {
 		"PULUMI_HOME="+s.path("pulumi"),
 		"PULUMI_CONFIG_PASSPHRASE="+Passphrase,
 		"PULUMI_SKIP_UPDATE_CHECK=true",
+		"GOPROXY=off", // Pulumi's Go host lists the modules, even for a program that is already built
 		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true",
 	), os.Symlink(program, link)
 }

@@ -7,7 +7,7 @@ const (
 	// same names, so only this tells whose a resource is. It has no dash
 	// because it is also a DNS metadata key.
 	OwnerTag = "openshift_azurestack_owner"
-	// BootstrapTag, on the masters' availability set, records that bootstrap is over.
+	// BootstrapTag on the masters' availability set records that bootstrap is over.
 	BootstrapTag = TagPrefix + "-bootstrap"
 	// RoleTag holds a VM's role.
 	RoleTag = TagPrefix + "-role"

@@ -27,9 +27,9 @@ func (s *site) checkImage(ctx context.Context, report *Report) error {
 }
 
 func (s *site) checkBlob(ctx context.Context, report *Report) error {
-	parts, err := blob.ParseURL(s.Image.BlobURL)
+	parts, _ := blob.ParseURL(s.Image.BlobURL) // what does not parse has no host
 	accountName, suffix, _ := strings.Cut(strings.ToLower(parts.Host), ".blob.")
-	if err != nil || suffix != s.client.StorageSuffix || parts.BlobName == "" {
+	if suffix != s.client.StorageSuffix || parts.BlobName == "" {
 		report.Problems.Addf("image.blobUrl", "is not a blob on this stamp; those look like https://<account>.blob.%s/<container>/<name>",
 			s.client.StorageSuffix)
 		return nil

@@ -144,7 +144,7 @@ func Parse(document string) (Principal, error) {
 		PEMFile  string `json:"fileWithCertAndPrivateKey"`
 	}
 	// az prints warnings ahead of its JSON, and they get saved with it.
-	if start := strings.Index(document, "\n{"); start >= 0 && strings.HasPrefix(document, "WARNING") {
+	if start := strings.Index(document, "\n{"); start >= 0 && strings.HasPrefix(text.Trim(document), "WARNING") {
 		document = document[start:]
 	}
 	file, err := text.SecretJSON[either](text.Trim(document))

@@ -10,9 +10,13 @@ import (
 
 const mask = "[secret]"
 
-// secretForms finds secrets that never came to us as a value of their own.
-var secretForms = regexp.MustCompile(`(\bsig(?:=|%3[dD])|\\?"auth\\?": ?\\?"|://[^/\s:@"]+:)(?:[^\s&"\\@/]+(@)|[A-Za-z0-9%+/=]{16,})` +
-	`|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$))`)
+// secretForms find secrets that never came to us as a value of their own. Their groups are kept.
+var secretForms = []*regexp.Regexp{
+	regexp.MustCompile(`(\bsig(?:=|%3[dD]))[\w%+/=]+`),
+	regexp.MustCompile(`("auth\\?": ?\\?")[\w+/=]+`),
+	regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+(@)`),
+	regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)`),
+}
 
 // redactor keeps secrets out of messages. The engine masks none that a plugin sends.
 type redactor struct {
@@ -57,7 +61,10 @@ func (r *redactor) redact(message string) string {
 	for secret := range r.known {
 		message = strings.ReplaceAll(message, secret, mask)
 	}
-	return secretForms.ReplaceAllString(message, "${1}"+mask+"${2}")
+	for _, form := range secretForms {
+		message = form.ReplaceAllString(message, "${1}"+mask+"${2}")
+	}
+	return message
 }
 
 // Redact masks secrets in text that leaves the plugin by another way than the engine.

@@ -51,7 +51,8 @@ func signIn(ctx context.Context, client *http.Client, env Environment, p princip
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", setting, err)
 	}
-	_, err = credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{env.scope()}})
+	// With the options that the pipeline will use, so that it finds this token cached.
+	_, err = credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{env.scope()}, EnableCAE: true})
 	if refusal, ok := errors.AsType[*azidentity.AuthenticationFailedError](err); ok && refusal.RawResponse != nil {
 		return nil, fmt.Errorf("%s: %s refused client %s of tenant %s (%s); if the credentials changed after the last `up`, add --run-program",
 			setting, env.Login, p.ClientID, p.TenantID, reason(refusal.RawResponse))

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -25,6 +26,8 @@ const (
 )
 
 var containerName = regexp.MustCompile(`^[a-z0-9](-?[a-z0-9]){2,62}$`)
+
+var pageBuffers = sync.Pool{New: func() any { return new([maxPutPage]byte) }}
 
 type failure struct {
 	status        int
@@ -178,14 +181,16 @@ func (s *Service) putPage(w http.ResponseWriter, r *http.Request, b *Blob) (func
 	switch {
 	case err != nil || b.Type != Page || r.Header.Get("x-ms-page-write") != "update" || end-start != r.ContentLength:
 		return nil, invalid("InvalidHeaderValue", "Put Page needs a page blob, and a range as long as the body.")
-	case end-start > maxPutPage:
+	case end-start > maxPutPage || end <= start:
 		return nil, &failure{http.StatusRequestEntityTooLarge, "RequestBodyTooLarge", "Put Page takes at most 4 MiB."}
 	case start%pageSize != 0 || end > b.Size || end%pageSize != 0 && end != b.Size:
 		return nil, &failure{http.StatusRequestedRangeNotSatisfiable, "InvalidPageRange", "The range must lie in the blob, on 4 KiB pages."}
 	}
 	return func() *failure {
 		// The whole body first: a write is atomic.
-		data := make([]byte, end-start)
+		buffer, _ := pageBuffers.Get().(*[maxPutPage]byte)
+		defer pageBuffers.Put(buffer)
+		data := buffer[:end-start]
 		if _, err := io.ReadFull(r.Body, data); err != nil {
 			return invalid("InvalidInput", err.Error())
 		}

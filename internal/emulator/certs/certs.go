@@ -41,7 +41,7 @@ func Named(commonName string) pkix.Name { return pkix.Name{CommonName: commonNam
 
 // Issue signs a new certificate. The zero Pair makes a self-signed one. It
 // panics on failure, which takes a broken random source or a corrupt Pair.
-func (issuer Pair) Issue(r Request) Pair {
+func (p Pair) Issue(r Request) Pair {
 	var key crypto.Signer
 	if r.RSA {
 		key = must(rsa.GenerateKey(rand.Reader, 2048))
@@ -71,8 +71,8 @@ func (issuer Pair) Issue(r Request) Pair {
 		}
 	}
 	parent, signer := template, crypto.PrivateKey(key)
-	if issuer.Cert != nil {
-		loaded := must(issuer.TLS())
+	if p.Cert != nil {
+		loaded := must(p.TLS())
 		parent, signer = loaded.Leaf, loaded.PrivateKey
 	}
 	der := must(x509.CreateCertificate(rand.Reader, template, parent, key.Public(), signer))

@@ -31,7 +31,7 @@ type Origin struct {
 }
 
 // resolve looks a name up as a guest would. The stamp's own hosts have no address here.
-func (w *World) resolve(g *Guest, name string) (netip.Addr, error) {
+func (w *World) resolve(_ *Guest, name string) (netip.Addr, error) {
 	if address, err := netip.ParseAddr(name); err == nil {
 		return address, nil
 	}

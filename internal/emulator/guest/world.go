@@ -178,7 +178,7 @@ func (w *World) say(g *Guest, line string) {
 	g.Console = append(slices.DeleteFunc(g.Console, func(old string) bool { return old == line }), line)
 	if log, err := url.Parse(w.vm(g).SerialLogURL()); err == nil && log.Host != "" {
 		text := []byte(strings.Join(g.Console, "\r\n") + "\r\n")
-		padded := append(text, make([]byte, 512-len(text)%512)...)
+		padded := slices.Concat(text, make([]byte, 512-len(text)%512))
 		_ = w.stamp.Blobs.Store(log, blob.Page, padded) // without its account, a console goes nowhere
 	}
 }

@@ -85,7 +85,7 @@ func (i install) credentialFiles() (files map[string][]byte, kubeconfig string, 
 		"/root/.docker/config.json":       []byte(i.Config.PullSecret),
 	}
 	var admin certs.Pair
-	var serverCAs string
+	var serverCAs []byte
 	for name, leaves := range i.signers() {
 		signer := certs.Pair{}.Issue(certs.Request{Subject: certs.Named(name + "-signer"), Lifetime: certs.TenYears})
 		if files[tls+name+"-ca-bundle.crt"] = signer.Cert; name == "admin-kubeconfig" {
@@ -98,14 +98,14 @@ func (i install) credentialFiles() (files map[string][]byte, kubeconfig string, 
 			files[tls+leaf+".crt"], files[tls+leaf+".key"] = pair.Cert, pair.Key
 		}
 		if strings.HasPrefix(name, "kube-apiserver") {
-			serverCAs += string(signer.Cert)
+			serverCAs = append(serverCAs, signer.Cert...)
 		}
 	}
 	if bundle := i.Config.AdditionalTrustBundle; bundle != "" {
 		files["/etc/pki/ca-trust/source/anchors/ca.crt"] = []byte(bundle)
 	}
 	kubeconfig, err = render("kubeconfig", map[string]string{
-		"Name": i.Config.Metadata.Name, "Domain": i.Domain(), "CA": serverCAs, "Cert": string(admin.Cert), "Key": string(admin.Key),
+		"Name": i.Config.Metadata.Name, "Domain": i.Domain(), "CA": string(serverCAs), "Cert": string(admin.Cert), "Key": string(admin.Key),
 	})
 	files["/opt/openshift/auth/kubeconfig"] = []byte(kubeconfig)
 	// Enough to make the config too large for custom data, as the real one is.

@@ -39,3 +39,12 @@ func refuseLateMaster(ctx context.Context, c *stamp.Client, inputs object) error
 	return fmt.Errorf("refusing to create or replace %s, a master of a live cluster; if it is lost, see \"A lost master\" in docs/operations.md",
 		text(inputs, "vmName"))
 }
+
+// explainVM adds the console's word to a create that the stamp held until the guest should have booted.
+func explainVM(ctx context.Context, c *stamp.Client, id string, failure error) error {
+	log, err := c.SerialLog(ctx, id)
+	if err != nil || log.LastComplaint() == "" {
+		return failure
+	}
+	return fmt.Errorf("%w\n  %s: %s", failure, names.Last(id), log.LastComplaint())
+}

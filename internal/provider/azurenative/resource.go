@@ -64,6 +64,9 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	defer k.lock(id)()
 	var sent bool
 	failure := stamp.Reconcile(ctx, func() error { return k.put(ctx, c, id, call, &sent) })
+	if failure != nil && sent && k.explain != nil {
+		failure = k.explain(ctx, c, id, failure)
+	}
 	if failure != nil && (!sent || errors.Is(failure, errForeign) || !call.Creating()) {
 		return nil, failure
 	}

@@ -3,8 +3,6 @@ package openshift
 import (
 	"context"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,11 +10,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-)
-
-var (
-	complaint    = regexp.MustCompile(`(?i)\berror\b|\bfailed\b|\bemergency\b`)
-	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f]`)
 )
 
 // withFindings adds to a failure what the VMs' consoles and the operators say. The API may be nil.
@@ -34,7 +27,7 @@ func withFindings(ctx context.Context, call *provider.Call, failure error, api *
 	for _, id := range vmIDs {
 		if log, err := c.SerialLog(ctx, id); err != nil {
 			findings = append(findings, fmt.Sprintf("%s: no serial log: %v", names.Last(id), err))
-		} else if line := lastComplaint(log); line != "" {
+		} else if line := log.LastComplaint(); line != "" {
 			findings = append(findings, names.Last(id)+": "+line)
 		}
 	}
@@ -43,17 +36,6 @@ func withFindings(ctx context.Context, call *provider.Call, failure error, api *
 		findings = append(findings, ailing...)
 	}
 	return fmt.Errorf("%w\n%s", failure, strings.Join(append(indent(findings), "The VMs are kept; `pulumi up` carries on from here."), "\n"))
-}
-
-func lastComplaint(log string) string {
-	const longest = 400
-	for _, line := range slices.Backward(strings.Split(log, "\n")) {
-		if complaint.MatchString(line) {
-			line = strings.TrimSpace(terminalCode.ReplaceAllString(line, ""))
-			return line[:min(len(line), longest)]
-		}
-	}
-	return ""
 }
 
 func indent(lines []string) []string {

@@ -1,0 +1,159 @@
+package preflight
+
+import (
+	"cmp"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/blob"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+)
+
+// scene is a stamp and a plan that pass every check without a warning, until a case changes them.
+type scene struct {
+	*rig.Stamp
+	plan   *spec.Preflight
+	region *string
+}
+
+func (s scene) masters() *spec.Pool { return &s.plan.Topology.ControlPlane }
+func (s scene) workers() *spec.Pool { return &s.plan.Topology.Workers[0] }
+
+func check(t *testing.T, profile arm.Profile, skew time.Duration, arrange func(scene)) (report Report) {
+	s := rig.Start(t, emulator.Options{Identity: emulator.Entra, Profile: profile, ClockSkew: skew})
+	s.SeedZone("dns", "example.test")
+	plan := spec.Preflight{
+		InfraID: "c1", ResourceGroup: "c1-rg", OwnerID: "us", Release: "4.19.0", ZoneResourceGroup: "dns",
+		Image: spec.Image{Source: "https://" + rhcos.Host + rhcos.Path},
+		Topology: spec.Topology{
+			Name: "demo", BaseDomain: "example.test", LoadBalancerSKU: names.Standard,
+			ControlPlane: spec.Pool{Name: "master", Replicas: 3, VMSize: "Standard_DS4_v2", DiskSizeGB: 128, DiskType: spec.PremiumDisk},
+			Workers:      []spec.Pool{{Name: "worker", Replicas: 3, VMSize: "Standard_DS3_v2", DiskSizeGB: 128, DiskType: spec.PremiumDisk}},
+		},
+	}
+	client := s.Client()
+	if arrange != nil {
+		arrange(scene{s, &plan, &client.Config.Region})
+	}
+	assert.Empty(t, s.WritesDuring(func() { report = Run(t.Context(), client, plan) }))
+	return report
+}
+
+func quota(counter string, limit int) arm.Profile {
+	return arm.Profile{Quotas: map[string]int{counter: limit}}
+}
+
+func tagged(owner string) arm.Envelope {
+	return arm.Envelope{Tags: map[string]string{names.OwnerTag: owner}}
+}
+
+func TestAHealthyStampHasNothingToReport(t *testing.T) {
+	assert.Equal(t, Report{}, check(t, arm.Profile{}, 0, nil))
+}
+
+func TestEachCheckFindsItsFault(t *testing.T) {
+	for _, tc := range []struct {
+		check   string
+		profile arm.Profile
+		skew    time.Duration
+		arrange func(scene)
+		want    string
+	}{
+		{check: "providers", profile: arm.Profile{Unregistered: []string{"Microsoft.Compute"}}, want: "credentials.subscriptionId: Microsoft.Compute is NotRegistered"},
+		{
+			check: "providers", profile: arm.Profile{APIVersions: map[string][]string{arm.TypeDisk: {"2018-06-01", "2017-03-30"}}},
+			want: "stamp.apiVersions.disks: this stamp does not offer 2019-07-01 for Microsoft.Compute/disks; set one of 2017-03-30, 2018-06-01",
+		},
+		{check: "region", arrange: func(s scene) { *s.region = "west" }, want: `stamp.region: this stamp has no region "west"; use east`},
+		{check: "rights", want: "lacks Microsoft.Network/dnsZones/A/write on " + rig.GroupID("dns"), arrange: func(s scene) {
+			s.SetPrincipal(emulator.ClientID, emulator.Principal{Grants: []arm.Grant{{Scope: rig.GroupID("c1-rg"), Actions: []string{"*"}}}})
+			s.Seed(rig.GroupID("c1-rg"), &arm.Group{Envelope: tagged("us")})
+		}},
+		{
+			check: "sizes", arrange: func(s scene) { s.workers().VMSize = "Standard_D8s_v3" },
+			want: `workers[0].vmSize: this stamp has no "Standard_D8s_v3"; the nearest are Standard_F8s_v2, Standard_DS4_v2, Standard_DS13_v2`,
+		},
+		{check: "sizes", arrange: func(s scene) { s.masters().VMSize = "Standard_DS3_v2" }, want: "controlPlane.vmSize: Standard_DS3_v2 has 4 cores and 14 GiB, under OpenShift's minimum of 4 and 16"},
+		{check: "sizes", arrange: func(s scene) { s.workers().VMSize = "Standard_D4_v3" }, want: "workers[0].vmSize: Standard_D4_v3 takes no Premium_LRS disk"},
+		{check: "quota", profile: quota(arm.QuotaCores, 35), want: "workers: this needs 36 more cores, but only 35 of the quota's 35 are free"},
+		{check: "quota", profile: quota(arm.QuotaCores, 31), arrange: func(s scene) { s.plan.Topology.Workers = nil }, want: "needs 32 more cores"},
+		{check: "quota", profile: quota(arm.QuotaVMs, 5), want: "needs 6 more VMs"},
+		{check: "quota", profile: quota(arm.QuotaSets, 1), want: "needs 2 more availability sets"},
+		{check: "quota", arrange: func(s scene) { s.masters().DiskSizeGB = 1023 }, want: "needs 3453 more GB of premium disk"},
+		{check: "quota", profile: quota(arm.QuotaStandardDisks, 99), want: "needs 100 more GB of standard disk"},
+		{check: "quota", profile: quota(arm.QuotaPublicIPs, 2), want: "needs 3 more public IPs"},
+		{check: "quota", profile: quota(arm.QuotaAccounts, 2), arrange: func(s scene) { s.SeedAccount("x", "other") }, want: "needs 2 more storage accounts, but only 1"},
+		{check: "names", arrange: func(s scene) { s.Seed(rig.GroupID("c1-rg"), &arm.Group{Envelope: tagged("them")}) }, want: "cluster.name: resource group c1-rg belongs to another stack"},
+		{check: "names", arrange: func(s scene) { s.Seed(rig.GroupID("c1-rg"), &arm.Group{}) }, want: "cluster.resourceGroup: c1-rg already exists"},
+		{check: "names", arrange: func(s scene) { s.SeedAccount("x", "c1sa") }, want: "cluster.infraId: the storage account name c1sa is taken"},
+		{check: "names", arrange: func(s scene) { s.plan.ZoneResourceGroup = "nowhere" }, want: "dns.zoneResourceGroup: group nowhere holds no zone example.test"},
+		{check: "names", want: "cluster.name: the zone demo.example.test already exists in group x", arrange: func(s scene) {
+			s.plan.ZoneResourceGroup = ""
+			s.SeedZone("x", "demo.example.test")
+		}},
+		{check: "names", want: "cluster.name: api.demo.example.test already exists, for cluster old-abcde", arrange: func(s scene) {
+			s.Seed(rig.ID("dns", arm.TypeZone, "example.test/A/api.demo"), rig.Record("192.0.2.1", map[string]string{"kubernetes.io_cluster.old-abcde": "owned"}))
+		}},
+		{check: "clock", skew: -20 * time.Minute, want: "this machine's clock is 20m0s ahead of the stamp's"},
+		{check: "image", arrange: func(s scene) { s.plan.Image.Source += ".old" }, want: ".vhd.gz.old answers 404 Not Found"},
+		{check: "image", arrange: func(s scene) { s.plan.Image = spec.Image{BlobURL: "https://a.blob.core.windows.net/c/b"} }, want: "image.blobUrl: is not a blob on this stamp"},
+		{check: "image", want: "image.blobUrl: is not a page blob", arrange: func(s scene) {
+			s.SeedAccount("x", "images")
+			s.plan.Image = spec.Image{BlobURL: s.SeedBlob("images", "/vhds/rhcos.vhd", blob.Block, rhcos.VHD())}
+		}},
+		{check: "release", arrange: func(s scene) { s.plan.Release = "4.9.0" }, want: "cluster.installer: installs OpenShift 4.9.0; use the installer of 4.16 or later"},
+	} {
+		t.Run(tc.check+": "+tc.want, func(t *testing.T) {
+			t.Parallel()
+			report := check(t, tc.profile, tc.skew, tc.arrange)
+			require.Len(t, report.Problems, 1, report)
+			assert.Contains(t, report.Problems[0].String(), tc.want)
+
+			assert.Empty(t, check(t, tc.profile, tc.skew, func(s scene) {
+				if s.plan.Skip = []string{tc.check}; tc.arrange != nil {
+					tc.arrange(s)
+				}
+			}).Problems, "once it is skipped")
+		})
+	}
+}
+
+func TestWhatCannotBeShownIsAWarning(t *testing.T) {
+	for _, tc := range []struct {
+		absent  string
+		arrange func(scene)
+		want    string
+	}{
+		{absent: arm.QuotaCores, want: "the quota for 36 cores not checked: the stamp has no counter cores"},
+		{absent: "/usages", want: "the quotas of Microsoft.Network not checked"},
+		{absent: "/permissions", want: "rights not checked"},
+		{absent: "/vmSizes", want: "sizes not checked"},
+		{absent: "/checkNameAvailability", want: "names not checked"},
+		{arrange: func(s scene) { s.plan.Topology.LoadBalancerSKU = names.Basic }, want: "Basic is not what the installer of 4.19.0 uses"},
+		{arrange: func(s scene) { s.plan.Release = "4.21.0" }, want: "checked against the output of 4.19 only"},
+		{arrange: func(s scene) { s.plan.ZoneResourceGroup = "" }, want: "before it is delegated is unverified"},
+	} {
+		report := check(t, arm.Profile{Absent: []string{cmp.Or(tc.absent, "nothing")}}, 0, tc.arrange)
+		assert.Empty(t, report.Problems, tc.want)
+		assert.Contains(t, fmt.Sprint(report.Warnings), tc.want)
+	}
+}
+
+func TestPremiumSizesAreKnownByName(t *testing.T) {
+	for name, want := range map[string]bool{
+		"Standard_DS4_v2": true, "Standard_DS12-2_v2": true, "Standard_F8s": true, "Standard_F8s_v2": true,
+		"Standard_F8": false, "Standard_D4_v3": false, "Standard_A4m_v2": false, "Basic_A3": false,
+	} {
+		assert.Equal(t, want, vmSize{Name: name}.takes(spec.PremiumDisk), name)
+	}
+	assert.Equal(t, 2, vmSize{Name: "Standard_DS12-2_v2", NumberOfCores: 4}.usableCores())
+}
