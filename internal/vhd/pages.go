@@ -3,6 +3,7 @@ package vhd
 import (
 	"bytes"
 	"context"
+	"runtime"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -16,6 +17,7 @@ const (
 	maxGap = 256 << 10
 	// parallelWrites hides the latency of a link to a distant site. It bounds memory too.
 	parallelWrites = 24
+	collectEvery   = 64
 )
 
 var zeroPage [pageSize]byte
@@ -30,6 +32,7 @@ type pageWriter struct {
 
 	run   []byte
 	start int64
+	sent  int
 }
 
 func newPageWriter(ctx context.Context, blob *destination) *pageWriter {
@@ -71,6 +74,10 @@ func (w *pageWriter) flush() error {
 	}
 	if err := w.blob.makeRoom(w.ctx, start+int64(len(run))); err != nil {
 		return err
+	}
+	// The buffers make the heap large, so the collector would let as much garbage again pile up beside them.
+	if w.sent++; w.sent%collectEvery == 0 {
+		runtime.GC()
 	}
 	w.writes.Go(func() error {
 		defer func() { w.spare <- run[:0] }()
