@@ -1,0 +1,84 @@
+package importer
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/text/texttest"
+)
+
+const installConfig = `---
+# Our site.
+apiVersion: v1
+metadata: {name: prod, creationTimestamp: null}
+controlPlane:
+  name: master
+  hyperthreading: Disabled
+  platform: {azure: {osDisk: &disk {diskSizeGB: 256}}}
+compute:
+- name: worker
+  platform: {azure: {type: Standard_F8s_v2, osDisk: {<<: *disk, diskType: Standard_LRS}}}
+- name: edge
+networking:
+  machineNetwork: [{cidr: 10.1.0.0/16}, {cidr: 10.2.0.0/16}]
+  clusterNetwork: [{hostPrefix: 24}]
+capabilities: {baselineCapabilitySet: None, additionalEnabledCapabilities: [Ingress]}
+platform:
+  azure:
+    cloudName: AzureStackCloud
+    defaultMachinePlatform: {type: Standard_DS13_v2}
+pullSecret: {"auths": {"r": {"auth": "YTpi"}}}
+`
+
+func TestEveryFieldIsCarriedOverOrListed(t *testing.T) {
+	for how, data := range texttest.Saves(installConfig) {
+		document, err := text.Decode(data)
+		require.NoError(t, err, how)
+		result, err := Convert(document)
+		require.NoError(t, err, how)
+		assert.Equal(t, Result{
+			Settings: []Setting{
+				{"cluster.capabilities[0]", "Ingress", false},
+				{"cluster.name", "prod", false},
+				{"cluster.pullSecret", `{"auths":{"r":{"auth":"YTpi"}}}`, true},
+				{"controlPlane.diskSizeGB", "256", false},
+				{"controlPlane.vmSize", "Standard_DS13_v2", false},
+				{"network.machineCidr", "10.1.0.0/16", false},
+				{"workers[0].diskSizeGB", "256", false},
+				{"workers[0].diskType", "Standard_LRS", false},
+				{"workers[0].name", "worker", false},
+				{"workers[0].vmSize", "Standard_F8s_v2", false},
+			},
+			Left: []string{"compute[1].name", "controlPlane.hyperthreading", "networking.clusterNetwork[0].hostPrefix", "networking.machineNetwork[1].cidr"},
+		}, result, how)
+	}
+}
+
+func TestADoubtfulFileIsRefusedWithoutQuotingIt(t *testing.T) {
+	for document, want := range map[string]string{
+		"platform: {aws: {}}":                 "is not for Azure Stack Hub",
+		installConfig + "pullSecret: hunter2": "distinct keys line 22",
+		installConfig + "---\nname: hunter2":  "more than one YAML document",
+		"hunter2":                             "is not a YAML map",
+		"a: &a [*a]":                          "is not a YAML map",
+		"":                                    "is not a YAML map",
+		"a: 1\n\tpullSecret: hunter2 is indented": "is not a YAML map",
+	} {
+		_, err := Convert(document)
+		require.ErrorContains(t, err, want, document)
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+}
+
+func FuzzConvert(f *testing.F) {
+	f.Add(installConfig)
+	f.Fuzz(func(t *testing.T, document string) {
+		result, _ := Convert(document)
+		for _, s := range result.Settings {
+			assert.True(t, s.Secret || s.Path != "cluster.pullSecret")
+		}
+	})
+}
