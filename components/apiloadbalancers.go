@@ -21,6 +21,10 @@ type ApiLoadBalancersArgs struct {
 	SecurityGroupName pulumi.StringInput
 	// AllowedCIDRs limits who reaches the public API. Empty, everybody does.
 	AllowedCIDRs []string
+	// Internal gives the cluster no inbound public address.
+	Internal bool
+	// ReserveIngress makes the router's public IP ahead of the cluster.
+	ReserveIngress bool
 }
 
 // ApiLoadBalancers is a public balancer for the API and egress, and an
@@ -31,12 +35,14 @@ type ApiLoadBalancers struct {
 	// APIAddress is what `api` resolves to, and InternalAddress what `api-int` does.
 	APIAddress      pulumi.StringOutput
 	InternalAddress pulumi.StringOutput
+	// IngressAddress is nil unless one was reserved.
+	IngressAddress pulumi.StringInput
 	// MasterPoolIDs and WorkerPoolIDs are the pools that each role's NICs join.
 	MasterPoolIDs pulumi.StringArray
 	WorkerPoolIDs pulumi.StringArray
 }
 
-// NewApiLoadBalancers declares ApiLoadBalancers.
+// NewApiLoadBalancers declares ApiLoadBalancers. Make it depend on the whole Network: the cluster adds frontends in either subnet.
 func NewApiLoadBalancers(ctx *pulumi.Context, name string, args ApiLoadBalancersArgs, opts ...pulumi.ResourceOption) (*ApiLoadBalancers, error) {
 	if args.SKU != SKUBasic && args.SKU != SKUStandard {
 		return nil, fmt.Errorf("SKU: is %q; use %s or %s", args.SKU, SKUBasic, SKUStandard)
@@ -46,56 +52,72 @@ func NewApiLoadBalancers(ctx *pulumi.Context, name string, args ApiLoadBalancers
 	if err != nil {
 		return nil, err
 	}
-	egress, err := b.addPublic(ctx, names.Cluster(name), args, child)
-	if err != nil {
+	if err := b.addPublic(ctx, name, args, child); err != nil {
 		return nil, err
 	}
 	if err := b.addInternal(ctx, names.Cluster(name), args, child); err != nil {
 		return nil, err
+	}
+	if args.Internal {
+		b.APIAddress = b.InternalAddress
+	}
+	return b, ctx.RegisterResourceOutputs(b, pulumi.Map{"apiAddress": b.APIAddress, "internalAddress": b.InternalAddress})
+}
+
+// addPublic makes as much of a public balancer as is needed. For a private
+// cluster on Basic that is none: the stamp's own NAT gives it egress.
+func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, name string, args ApiLoadBalancersArgs, child pulumi.ResourceOption) error {
+	logical, cloud := names.Cluster(name), args.cloud()
+	lb := newBalancer(args, cloud.PublicBalancer())
+	var egress pulumi.StringArray
+	if !args.Internal {
+		api, err := newPublicIP(ctx, logical.APIAddress(), cloud.APIAddress(), args, child)
+		if err != nil {
+			return err
+		}
+		b.APIAddress = api.IpAddress.Elem()
+		egress = append(egress, b.APIAddress)
+		lb.serve(lb.publicFrontend("public-lb-ip", api), lb.pool(cloud.PublicBalancer()), publicServices)
+	}
+	if args.SKU == SKUStandard {
+		outbound, err := newPublicIP(ctx, logical.OutboundAddress(), cloud.OutboundAddress(), args, child)
+		if err != nil {
+			return err
+		}
+		egress = append(egress, outbound.IpAddress.Elem())
+		lb.sendOut(lb.publicFrontend("outbound-frontend", outbound), lb.pool(cloud.OutboundPool()))
+	}
+	if len(lb.poolNames) == 0 {
+		return nil
+	}
+	options := []pulumi.ResourceOption{child}
+	if args.ReserveIngress && !args.Internal {
+		ingress, err := newPublicIP(ctx, logical.IngressAddress(), cloud.IngressAddress(), args, child)
+		if err != nil {
+			return err
+		}
+		// The cluster attaches it to this balancer, which must therefore go first.
+		b.IngressAddress, options = ingress.IpAddress.Elem(), append(options, after(ingress))
+	}
+	created, err := network.NewLoadBalancer(ctx, logical.PublicBalancer(), lb.args(), options...)
+	if err != nil {
+		return err
+	}
+	for _, pool := range lb.poolNames {
+		b.MasterPoolIDs = append(b.MasterPoolIDs, poolID(created, pool))
+	}
+	// The last pool gives egress. A Basic balancer has no outbound rule, so there
+	// it is the API's: its members leave through the frontend, and the probe keeps API traffic off workers.
+	b.WorkerPoolIDs = pulumi.StringArray{b.MasterPoolIDs[len(b.MasterPoolIDs)-1]}
+	if args.Internal {
+		return nil
 	}
 	// Nodes reach `api` from outside, as everybody else does.
 	sources := pulumi.StringArray{pulumi.String("*")}
 	if len(args.AllowedCIDRs) > 0 {
 		sources = slices.Concat(egress, pulumi.ToStringArray(args.AllowedCIDRs))
 	}
-	if err := apiRules.allow(ctx, name, args.Placement, args.SecurityGroupName, sources, child); err != nil {
-		return nil, err
-	}
-	return b, ctx.RegisterResourceOutputs(b, pulumi.Map{"apiAddress": b.APIAddress, "internalAddress": b.InternalAddress})
-}
-
-// addPublic returns the addresses that the nodes' own traffic leaves from.
-func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, logical names.Cluster, args ApiLoadBalancersArgs, child pulumi.ResourceOption) (egress pulumi.StringArray, _ error) {
-	cloud := args.cloud()
-	lb := newBalancer(args, cloud.PublicBalancer())
-	api, err := newPublicIP(ctx, logical.APIAddress(), cloud.APIAddress(), args, child)
-	if err != nil {
-		return nil, err
-	}
-	b.APIAddress = api.IpAddress.Elem()
-	egress = append(egress, b.APIAddress)
-	lb.serve(lb.publicFrontend("public-lb-ip", api), lb.pool(cloud.PublicBalancer()), publicServices)
-
-	// A Basic balancer has no outbound rules. Its pool's members leave through
-	// its frontend, and the probe keeps API traffic off those that are workers.
-	egressPool := cloud.PublicBalancer()
-	if args.SKU == SKUStandard {
-		outbound, err := newPublicIP(ctx, logical.OutboundAddress(), cloud.OutboundAddress(), args, child)
-		if err != nil {
-			return nil, err
-		}
-		egress, egressPool = append(egress, outbound.IpAddress.Elem()), cloud.OutboundPool()
-		lb.sendOut(lb.publicFrontend("outbound-frontend", outbound), lb.pool(egressPool))
-	}
-	created, err := network.NewLoadBalancer(ctx, logical.PublicBalancer(), lb.args(), child)
-	if err != nil {
-		return nil, err
-	}
-	for _, pool := range lb.poolNames {
-		b.MasterPoolIDs = append(b.MasterPoolIDs, poolID(created, pool))
-	}
-	b.WorkerPoolIDs = pulumi.StringArray{poolID(created, egressPool)}
-	return egress, nil
+	return apiRules.allow(ctx, name, args.Placement, args.SecurityGroupName, sources, child)
 }
 
 func (b *ApiLoadBalancers) addInternal(ctx *pulumi.Context, logical names.Cluster, args ApiLoadBalancersArgs, child pulumi.ResourceOption) error {

@@ -32,7 +32,7 @@ type Bootstrap struct {
 type bootstrapInputs struct {
 	Name, VMSize                                                          string
 	ResourceGroup, StorageAccountID, ImageID, SubnetID, AvailabilitySetID pulumi.StringInput
-	SSHPublicKey, Ignition, AssetsCreatedAt                               pulumi.StringInput
+	SSHPublicKey, Ignition, AssetsCreatedAt, SecurityGroupID              pulumi.StringInput
 	PoolIDs                                                               pulumi.StringArray
 	Tags                                                                  pulumi.StringMap
 }
@@ -49,6 +49,7 @@ func NewBootstrap(ctx *pulumi.Context, name string, args BootstrapArgs, opts ...
 		ImageID:           args.ImageID,
 		SubnetID:          args.SubnetID,
 		AvailabilitySetID: args.AvailabilitySetID,
+		SecurityGroupID:   args.SecurityGroupID,
 		SSHPublicKey:      args.SSHPublicKey,
 		Ignition:          conceal(args.Ignition),
 		AssetsCreatedAt:   args.AssetsCreatedAt,

@@ -13,11 +13,14 @@ type ClusterReadyArgs struct {
 	API ClusterAPI
 	// Masters have their serial logs read if the wait fails.
 	Masters []Machine
-	// Timeout is a Go duration.
-	Timeout string
+	// Update, if it has a version, is the release to bring the cluster to.
+	Update          Update
+	LoadBalancerSKU string
+	// Timeout and UpdateTimeout are Go durations.
+	Timeout, UpdateTimeout string
 }
 
-// ClusterReady waits until the ClusterVersion is available and at rest.
+// ClusterReady waits until the ClusterVersion is available and at rest, and carries out updates.
 type ClusterReady struct {
 	pulumi.CustomResourceState
 
@@ -28,15 +31,17 @@ type ClusterReady struct {
 }
 
 type clusterReadyInputs struct {
-	API     apiInputs
-	Masters []machineInputs
-	Timeout string
+	API                                     apiInputs
+	Masters                                 []machineInputs
+	Update                                  Update
+	LoadBalancerSKU, Timeout, UpdateTimeout string
 }
 
 func (clusterReadyInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.ClusterReady]() }
 
 // NewClusterReady declares a ClusterReady. Make it depend on the worker pools.
 func NewClusterReady(ctx *pulumi.Context, name string, args ClusterReadyArgs, opts ...pulumi.ResourceOption) (*ClusterReady, error) {
-	return register[ClusterReady](ctx, spec.TypeClusterReady, name, clusterReadyInputs{args.API.inputs(), inputsOf(args.Masters...), args.Timeout},
+	inputs := clusterReadyInputs{args.API.inputs(), inputsOf(args.Masters...), args.Update, args.LoadBalancerSKU, args.Timeout, args.UpdateTimeout}
+	return register[ClusterReady](ctx, spec.TypeClusterReady, name, inputs,
 		pulumi.Composite(opts...), pulumi.AdditionalSecretOutputs([]string{"kubeconfig"}))
 }

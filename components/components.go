@@ -2,7 +2,7 @@
 // Azure Stack Hub is built from. They only declare resources: every side
 // effect is in this project's plugins, so a preview changes nothing.
 //
-// Give each component the result of [NewProviders] with pulumi.Providers.
+// Give each component the [Providers.Option] of [NewProviders].
 package components
 
 import (
@@ -32,6 +32,14 @@ type (
 	Pool = spec.Pool
 	// Taint keeps pods off a node.
 	Taint = spec.Taint
+	// VMBatch is how many VMs may be started within a pause.
+	VMBatch = spec.VMBatch
+	// ExistingNetwork is a VNet that is somebody else's.
+	ExistingNetwork = spec.ExistingNetwork
+	// Mirror lists where a repository's images are pulled from instead.
+	Mirror = spec.Mirror
+	// Update names a release.
+	Update = spec.Update
 )
 
 // Placement says whose a component's resources are, and where they go.

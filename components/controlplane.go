@@ -1,6 +1,8 @@
 package components
 
 import (
+	"slices"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -11,6 +13,13 @@ type ControlPlaneArgs struct {
 	MachineArgs
 	// Pool sizes them. Its Name is not used.
 	Pool Pool
+	// Installing says that bootstrap is not over, so that new install assets replace the masters.
+	Installing bool
+	// Rebuild lists, by index, masters that may be made again although the cluster is live.
+	Rebuild []int
+	// API and Timeout serve to admit those.
+	API     ClusterAPI
+	Timeout string
 }
 
 // ControlPlane is the masters. Make it depend on Bootstrap, which serves their config.
@@ -28,8 +37,23 @@ func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, op
 		return nil, err
 	}
 	for i := range args.Pool.Replicas {
-		logical, cloud := names.Cluster(name).Machine(names.Master, i), args.cloud().Machine(names.Master, i)
-		machine, err := newMachine(ctx, logical, cloud, names.Master, args.MachineArgs, args.Pool, child)
+		plan := machinePlan{
+			logical: names.Cluster(name).Machine(names.Master, i),
+			name:    args.cloud().Machine(names.Master, i),
+			size:    args.Pool,
+			tags:    map[string]string{names.RoleTag: names.Master},
+			fresh:   args.Installing,
+		}
+		rebuild := slices.Contains(args.Rebuild, i) && !args.Installing
+		if rebuild {
+			plan.tags[names.RebuildTag] = "requested"
+		}
+		machine, err := newMachine(ctx, plan, args.MachineArgs, child)
+		if err == nil && rebuild {
+			// Retained, since taking the index off the list must not drain the master.
+			_, err = newNode(ctx, plan.logical, machine, nodeInputs{API: args.API.inputs(), Timeout: args.Timeout},
+				child, pulumi.RetainOnDelete(true), pulumi.Protect(false))
+		}
 		if err != nil {
 			return nil, err
 		}

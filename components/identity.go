@@ -1,6 +1,7 @@
 package components
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -17,6 +18,8 @@ type IdentityArgs struct {
 	InfraID         string
 	ResourceGroup   string
 	LoadBalancerSKU string
+	// NodeDNS says that the nodes answer for the cluster's names.
+	NodeDNS bool
 	// Installer is the path of openshift-install, or its name on PATH.
 	Installer string
 	Image     Image
@@ -39,6 +42,8 @@ type Identity struct {
 	LoadBalancerSKU pulumi.StringOutput    `pulumi:"loadBalancerSku"`
 	OwnerID         pulumi.StringOutput    `pulumi:"ownerId"`
 	Image           pulumi.StringMapOutput `pulumi:"image"`
+	SharedGroup     pulumi.BoolOutput      `pulumi:"sharedGroup"`
+	NodeDNS         pulumi.BoolOutput      `pulumi:"nodeDns"`
 }
 
 // NewIdentity declares an Identity.
@@ -53,25 +58,28 @@ type Facts = spec.IdentityState
 // there are. It returns nil if they never will be, as when an empty stack is destroyed.
 func (i *Identity) Await(ctx context.Context) (*Facts, error) {
 	var facts Facts
-	for target, output := range map[*string]pulumi.StringOutput{
-		&facts.SubscriptionID:  i.SubscriptionID,
-		&facts.InfraID:         i.InfraID,
-		&facts.ResourceGroup:   i.ResourceGroup,
-		&facts.Release:         i.Release,
-		&facts.LoadBalancerSKU: i.LoadBalancerSKU,
-		&facts.OwnerID:         i.OwnerID,
-		&facts.Image.Source:    i.Image.MapIndex(pulumi.String("source")),
-		&facts.Image.SHA256:    i.Image.MapIndex(pulumi.String("sha256")),
-		&facts.Image.BlobURL:   i.Image.MapIndex(pulumi.String("blobUrl")),
-	} {
-		result, err := internals.UnsafeAwaitOutput(ctx, output)
-		if err != nil {
-			return nil, err
-		}
-		*target, _ = result.Value.(string)
+	var image map[string]string
+	err := cmp.Or(
+		await(ctx, i.SubscriptionID, &facts.SubscriptionID),
+		await(ctx, i.InfraID, &facts.InfraID),
+		await(ctx, i.ResourceGroup, &facts.ResourceGroup),
+		await(ctx, i.Release, &facts.Release),
+		await(ctx, i.LoadBalancerSKU, &facts.LoadBalancerSKU),
+		await(ctx, i.OwnerID, &facts.OwnerID),
+		await(ctx, i.SharedGroup, &facts.SharedGroup),
+		await(ctx, i.NodeDNS, &facts.NodeDNS),
+		await(ctx, i.Image, &image),
+	)
+	if err != nil || facts.InfraID == "" {
+		return nil, err
 	}
-	if facts.InfraID == "" {
-		return nil, nil
-	}
+	facts.Image = Image{Source: image["source"], SHA256: image["sha256"], BlobURL: image["blobUrl"]}
 	return &facts, nil
+}
+
+// await leaves the zero value for an unknown one.
+func await[T any](ctx context.Context, output pulumi.Output, into *T) error {
+	result, err := internals.UnsafeAwaitOutput(ctx, output)
+	*into, _ = result.Value.(T)
+	return err
 }

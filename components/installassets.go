@@ -15,11 +15,12 @@ type InstallAssetsArgs struct {
 	Release       string
 	InfraID       string
 	ResourceGroup string
-	PullSecret    pulumi.StringInput
-	SSHKey        pulumi.StringInput
-	// ZoneID is where the ingress operator writes *.apps.
-	ZoneID   string
-	Topology Topology
+	Topology      Topology
+	Settings      SettingsArgs
+	// Manifests holds further ones, by file name. They are kept secret.
+	Manifests pulumi.StringMap
+	// Registry is storage for the image registry. Without it, the operator makes its own.
+	Registry RegistryStorageArgs
 }
 
 // ElementType implements pulumi.Input.
@@ -30,20 +31,26 @@ func (InstallAssetsArgs) ElementType() reflect.Type { return reflect.TypeFor[spe
 type InstallAssets struct {
 	pulumi.CustomResourceState
 
-	ClusterID         pulumi.StringOutput `pulumi:"clusterId"`
-	CreatedAt         pulumi.StringOutput `pulumi:"createdAt"`
-	BootstrapIgnition pulumi.StringOutput `pulumi:"bootstrapIgnition"`
-	MasterIgnition    pulumi.StringOutput `pulumi:"masterIgnition"`
-	WorkerIgnition    pulumi.StringOutput `pulumi:"workerIgnition"`
-	Kubeconfig        pulumi.StringOutput `pulumi:"kubeconfig"`
-	KubeadminPassword pulumi.StringOutput `pulumi:"kubeadminPassword"`
-	RootCACertificate pulumi.StringOutput `pulumi:"rootCaCertificate"`
-	RootCAKey         pulumi.StringOutput `pulumi:"rootCaKey"`
+	ClusterID         pulumi.StringOutput    `pulumi:"clusterId"`
+	CreatedAt         pulumi.StringOutput    `pulumi:"createdAt"`
+	BootstrapIgnition pulumi.StringOutput    `pulumi:"bootstrapIgnition"`
+	MasterIgnition    pulumi.StringOutput    `pulumi:"masterIgnition"`
+	WorkerIgnition    pulumi.StringOutput    `pulumi:"workerIgnition"`
+	Kubeconfig        pulumi.StringOutput    `pulumi:"kubeconfig"`
+	KubeadminPassword pulumi.StringOutput    `pulumi:"kubeadminPassword"`
+	RootCACertificate pulumi.StringOutput    `pulumi:"rootCaCertificate"`
+	RootCAKey         pulumi.StringOutput    `pulumi:"rootCaKey"`
+	Applied           pulumi.StringMapOutput `pulumi:"applied"`
 }
 
 // NewInstallAssets declares InstallAssets.
 func NewInstallAssets(ctx *pulumi.Context, name string, args InstallAssetsArgs, opts ...pulumi.ResourceOption) (*InstallAssets, error) {
-	args.PullSecret = conceal(args.PullSecret)
+	args.Settings = args.Settings.concealed()
+	manifests := pulumi.StringMap{}
+	for file, document := range args.Manifests {
+		manifests[file] = conceal(document)
+	}
+	args.Manifests = manifests
 	return register[InstallAssets](ctx, spec.TypeInstallAssets, name, args,
 		pulumi.Composite(opts...), pulumi.AdditionalSecretOutputs(spec.SecretAssets()))
 }

@@ -2,6 +2,7 @@ package components
 
 import (
 	"encoding/base64"
+	"maps"
 	"reflect"
 
 	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
@@ -19,6 +20,8 @@ type MachineArgs struct {
 	SubnetID          pulumi.StringInput
 	AvailabilitySetID pulumi.StringInput
 	PoolIDs           pulumi.StringArray
+	// SecurityGroupID, if set, goes on each NIC.
+	SecurityGroupID pulumi.StringInput
 	// Storage keeps the serial logs.
 	Storage *StorageAccount
 	// SSHPublicKey must be RSA. ARM insists on a key, but RHCOS takes its own from Ignition.
@@ -48,16 +51,29 @@ func inputsOf(machines ...Machine) (inputs []machineInputs) {
 	return inputs
 }
 
-// bootOnly are read at a VM's first boot alone, so a change must not replace it.
-var bootOnly = pulumi.IgnoreChanges([]string{"osProfile", "storageProfile.imageReference"})
+// machinePlan is one VM to declare.
+type machinePlan struct {
+	logical, name string
+	size          Pool
+	tags          map[string]string
+	// fresh has the VM follow its Ignition config. Otherwise that is for the first boot alone, and a change must not replace it.
+	fresh bool
+	// after is what the VM, but not its NIC, waits for.
+	after []pulumi.Resource
+}
 
-func newMachine(ctx *pulumi.Context, logical, name, role string, args MachineArgs, size Pool, parent pulumi.ResourceOption, vmOpts ...pulumi.ResourceOption) (Machine, error) {
+func newMachine(ctx *pulumi.Context, m machinePlan, args MachineArgs, parent pulumi.ResourceOption) (Machine, error) {
+	logical, name, size := m.logical, m.name, m.size
+	ignored := []string{"storageProfile.imageReference", "osProfile.linuxConfiguration"}
+	if !m.fresh {
+		ignored = append(ignored, "osProfile")
+	}
 	nic, err := newNIC(ctx, logical, name, args, parent)
 	if err != nil {
 		return Machine{}, err
 	}
 	tags := args.tags()
-	tags[names.RoleTag] = pulumi.String(role)
+	maps.Copy(tags, pulumi.ToStringMap(m.tags))
 	vm, err := compute.NewVirtualMachine(ctx, logical, &compute.VirtualMachineArgs{
 		VmName:            pulumi.String(name),
 		ResourceGroupName: args.ResourceGroup,
@@ -81,7 +97,7 @@ func newMachine(ctx *pulumi.Context, logical, name, role string, args MachineArg
 			BootDiagnostics: compute.BootDiagnosticsArgs{Enabled: pulumi.Bool(true), StorageUri: args.Storage.BlobEndpoint()},
 		},
 		Tags: tags,
-	}, parent, bootOnly, pulumi.Composite(vmOpts...))
+	}, parent, pulumi.IgnoreChanges(ignored), after(m.after...))
 	if err != nil {
 		return Machine{}, err
 	}
@@ -94,9 +110,14 @@ func newNIC(ctx *pulumi.Context, logical, vm string, args MachineArgs, parent pu
 	for _, id := range args.PoolIDs {
 		pools = append(pools, network.BackendAddressPoolArgs{Id: id})
 	}
+	var securityGroup network.NetworkSecurityGroupTypePtrInput
+	if args.SecurityGroupID != nil {
+		securityGroup = network.NetworkSecurityGroupTypeArgs{Id: args.SecurityGroupID}
+	}
 	return network.NewNetworkInterface(ctx, names.NIC(logical), &network.NetworkInterfaceArgs{
 		NetworkInterfaceName: pulumi.String(names.NIC(vm)),
 		ResourceGroupName:    args.ResourceGroup,
+		NetworkSecurityGroup: securityGroup,
 		IpConfigurations: network.NetworkInterfaceIPConfigurationArray{network.NetworkInterfaceIPConfigurationArgs{
 			Name:                            pulumi.String("pipConfig"),
 			PrivateIPAllocationMethod:       pulumi.String("Dynamic"),

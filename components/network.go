@@ -17,6 +17,10 @@ type NetworkArgs struct {
 	MachineCIDR string
 	// SSHAllowedCIDRs may reach port 22 where they are routed to the VNet. No node has a public address.
 	SSHAllowedCIDRs []string
+	// DNSServers replace the stamp's resolver in the VNet.
+	DNSServers []string
+	// Existing, if given, is used as it is in place of a VNet of ours.
+	Existing ExistingNetwork
 }
 
 // Network is a VNet with two subnets behind one security group, which admits nothing from outside.
@@ -26,14 +30,12 @@ type Network struct {
 	MasterSubnetID    pulumi.StringOutput
 	WorkerSubnetID    pulumi.StringOutput
 	SecurityGroupName pulumi.StringOutput
+	// NICSecurityGroupID is set for an existing VNet, where the group goes on each NIC and not on the subnets.
+	NICSecurityGroupID pulumi.StringInput
 }
 
 // NewNetwork declares a Network.
 func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulumi.ResourceOption) (*Network, error) {
-	machines, err := netip.ParsePrefix(args.MachineCIDR)
-	if err != nil || !machines.Addr().Is4() || machines.IsSingleIP() {
-		return nil, fmt.Errorf("MachineCIDR: %q is not an IPv4 network", args.MachineCIDR)
-	}
 	n := &Network{}
 	child, err := begin(ctx, "openshift-azurestack:index:Network", name, n, opts)
 	if err != nil {
@@ -54,14 +56,37 @@ func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulu
 	if err := sshRules.allow(ctx, name, args.Placement, nsg.Name, pulumi.ToStringArray(args.SSHAllowedCIDRs), child); err != nil {
 		return nil, err
 	}
+	if e := args.Existing; e.Given() {
+		n.MasterSubnetID = pulumi.String(e.SubnetID(args.SubscriptionID, e.MasterSubnet)).ToStringOutput()
+		n.WorkerSubnetID = pulumi.String(e.SubnetID(args.SubscriptionID, e.WorkerSubnet)).ToStringOutput()
+		n.NICSecurityGroupID = idOf(nsg)
+	} else if err := n.addVirtualNetwork(ctx, logical, args, nsg, child); err != nil {
+		return nil, err
+	}
+	return n, ctx.RegisterResourceOutputs(n, pulumi.Map{
+		"masterSubnetId": n.MasterSubnetID, "workerSubnetId": n.WorkerSubnetID, "securityGroupName": n.SecurityGroupName,
+	})
+}
+
+func (n *Network) addVirtualNetwork(ctx *pulumi.Context, logical names.Cluster, args NetworkArgs, nsg pulumi.CustomResource, child pulumi.ResourceOption) error {
+	machines, err := netip.ParsePrefix(args.MachineCIDR)
+	if err != nil || !machines.Addr().Is4() || machines.IsSingleIP() {
+		return fmt.Errorf("MachineCIDR: %q is not an IPv4 network", args.MachineCIDR)
+	}
+	var dhcp network.DhcpOptionsPtrInput
+	if len(args.DNSServers) > 0 {
+		dhcp = network.DhcpOptionsArgs{DnsServers: pulumi.ToStringArray(args.DNSServers)}
+	}
+	cloud := args.cloud()
 	vnet, err := network.NewVirtualNetwork(ctx, logical.VirtualNetwork(), &network.VirtualNetworkArgs{
 		VirtualNetworkName: pulumi.String(cloud.VirtualNetwork()),
 		ResourceGroupName:  args.ResourceGroup,
 		AddressSpace:       network.AddressSpaceArgs{AddressPrefixes: pulumi.StringArray{pulumi.String(args.MachineCIDR)}},
+		DhcpOptions:        dhcp,
 		Tags:               args.tags(),
 	}, child)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	masters, workers := names.SplitNetwork(machines)
 	for _, s := range []struct {
@@ -77,11 +102,9 @@ func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulu
 			NetworkSecurityGroup: network.NetworkSecurityGroupTypeArgs{Id: idOf(nsg)},
 		}, child)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		*s.id = idOf(subnet)
 	}
-	return n, ctx.RegisterResourceOutputs(n, pulumi.Map{
-		"masterSubnetId": n.MasterSubnetID, "workerSubnetId": n.WorkerSubnetID, "securityGroupName": n.SecurityGroupName,
-	})
+	return nil
 }

@@ -20,6 +20,7 @@ type StampArgs struct {
 	Endpoints Endpoints
 	// APIVersions overrides the pinned ones, by family or by resource type.
 	APIVersions map[string]string
+	VMBatch     VMBatch
 
 	SubscriptionID            string
 	TenantID                  string
@@ -29,12 +30,12 @@ type StampArgs struct {
 	ClientCertificatePassword string
 }
 
-// stampInputs shadows the secret fields with inputs that can be marked so.
 type stampInputs struct {
 	ARMEndpoint, Region, CABundle                             string
 	Endpoints                                                 Endpoints
 	APIVersions                                               map[string]string
 	SubscriptionID, TenantID, ClientID, ClientCertificateFile string
+	VMBatch                                                   VMBatch
 	ClientSecret, ClientCertificatePassword                   pulumi.StringInput
 }
 
@@ -44,14 +45,25 @@ type stampProvider struct {
 	pulumi.ProviderResourceState
 }
 
-// NewProviders registers the explicit providers of the three packages, in the form that pulumi.Providers takes.
-func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulumi.ResourceOption) ([]pulumi.ProviderResource, error) {
+// Providers are the explicit providers of the three packages.
+type Providers struct {
+	AzureNative, OpenShift, TLS pulumi.ProviderResource
+}
+
+// Option gives them to a resource or a component.
+func (p *Providers) Option() pulumi.ResourceOption {
+	return pulumi.Providers(p.AzureNative, p.OpenShift, p.TLS)
+}
+
+// NewProviders declares the Providers for a stamp.
+func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulumi.ResourceOption) (*Providers, error) {
 	inputs := stampInputs{
 		ARMEndpoint:               args.ARMEndpoint,
 		Region:                    args.Region,
 		CABundle:                  args.CABundle,
 		Endpoints:                 args.Endpoints,
 		APIVersions:               args.APIVersions,
+		VMBatch:                   args.VMBatch,
 		SubscriptionID:            args.SubscriptionID,
 		TenantID:                  args.TenantID,
 		ClientID:                  args.ClientID,
@@ -71,7 +83,7 @@ func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulu
 		return nil, err
 	}
 	keys, err := tls.NewProvider(ctx, name, nil, pulumi.Composite(opts...), pulumi.Version(spec.TLSVersion))
-	return []pulumi.ProviderResource{&azure, &openshift, keys}, err
+	return &Providers{&azure, &openshift, keys}, err
 }
 
 func after(resources ...pulumi.Resource) pulumi.ResourceOption { return pulumi.DependsOn(resources) }

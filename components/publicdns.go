@@ -21,7 +21,7 @@ type PublicDnsArgs struct {
 	Domain string
 	// ExistingZone is a zone at or above Domain. If it is nil, a zone for Domain is created.
 	ExistingZone *Zone
-	// Records maps hosts under Domain, such as "api", to their addresses.
+	// Records maps hosts under Domain, such as "api", to their addresses. With none, there is no zone either.
 	Records pulumi.StringMap
 }
 
@@ -46,6 +46,9 @@ func NewPublicDns(ctx *pulumi.Context, name string, args PublicDnsArgs, opts ...
 	child, err := begin(ctx, "openshift-azurestack:index:PublicDns", name, d, opts)
 	if err != nil {
 		return nil, err
+	}
+	if len(args.Records) == 0 {
+		return d, ctx.RegisterResourceOutputs(d, pulumi.Map{"nameServers": d.NameServers})
 	}
 	zoneName, group := args.Domain, args.ResourceGroup
 	var zoneInput pulumi.StringInput

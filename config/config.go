@@ -15,21 +15,33 @@ type Config struct {
 	Image        Image        `json:"image"`
 	ControlPlane ControlPlane `json:"controlPlane"`
 	Workers      []WorkerPool `json:"workers"`
+	Registry     Registry     `json:"registry"`
 	Preflight    Preflight    `json:"preflight"`
 	Timeouts     Timeouts     `json:"timeouts"`
 }
 
-// Stamp locates the Azure Stack Hub installation. Load folds Domain into
-// ARMEndpoint, and CABundleFile into CABundle.
+// Stamp locates the Azure Stack Hub installation. Load folds Domain into ARMEndpoint.
 type Stamp struct {
-	Region       string            `json:"region"`
-	ARMEndpoint  string            `json:"armEndpoint"`
-	Domain       string            `json:"domain"`
-	CABundle     string            `json:"caBundle"`
-	CABundleFile string            `json:"caBundleFile"`
+	Region      string `json:"region"`
+	ARMEndpoint string `json:"armEndpoint"`
+	Domain      string `json:"domain"`
+	Trust
 	Endpoints    Endpoints         `json:"endpoints"`
 	APIVersions  map[string]string `json:"apiVersions"`
 	FaultDomains int               `json:"faultDomains"`
+	VMBatch      VMBatch           `json:"vmBatch"`
+}
+
+// VMBatch is how many VMs may be started within Pause.
+type VMBatch struct {
+	Size  int    `json:"size"`
+	Pause string `json:"pause"`
+}
+
+// Trust names a private CA. Load folds CABundleFile into CABundle.
+type Trust struct {
+	CABundle     string `json:"caBundle"`
+	CABundleFile string `json:"caBundleFile"`
 }
 
 // Endpoints overrides what the stamp's metadata says.
@@ -49,6 +61,15 @@ type Credentials struct {
 	ClientSecret              string `json:"clientSecret"`
 	ClientCertificateFile     string `json:"clientCertificateFile"`
 	ClientCertificatePassword string `json:"clientCertificatePassword" config:"verbatim"`
+
+	Cluster   *Principal           `json:"cluster"`
+	Operators map[string]Principal `json:"operators"`
+}
+
+// Principal is a service principal of the cluster's own, in the deployer's tenant.
+type Principal struct {
+	ClientID     string `json:"clientId"`
+	ClientSecret string `json:"clientSecret"`
 }
 
 // Cluster describes OpenShift itself. Load folds PullSecretFile into PullSecret.
@@ -65,6 +86,37 @@ type Cluster struct {
 	Protect        bool              `json:"protect"`
 	FIPS           bool              `json:"fips"`
 	Tags           map[string]string `json:"tags"`
+	Publish        string            `json:"publish"`
+	Version        string            `json:"version"`
+	ReleaseImage   string            `json:"releaseImage"`
+	Capabilities   []string          `json:"capabilities"`
+	Proxy          Proxy             `json:"proxy"`
+	Mirrors        []Mirror          `json:"mirrors"`
+	NTPServers     []string          `json:"ntpServers"`
+	ManifestsDir   string            `json:"manifestsDir"`
+	// Manifests holds the files of ManifestsDir, by name.
+	Manifests map[string]string
+}
+
+// Ways to publish a cluster.
+const (
+	External = "External"
+	Internal = "Internal"
+)
+
+// Proxy is the cluster's way out of the site.
+type Proxy struct {
+	HTTPProxy  string   `json:"httpProxy"`
+	HTTPSProxy string   `json:"httpsProxy"`
+	NoProxy    []string `json:"noProxy"`
+	Trust
+}
+
+// Mirror lists where a repository's images are pulled from instead.
+type Mirror struct {
+	Source  string   `json:"source"`
+	Mirrors []string `json:"mirrors"`
+	Trust
 }
 
 // Domain is the cluster's own DNS domain.
@@ -72,23 +124,41 @@ func (c Cluster) Domain() string { return c.Name + "." + c.BaseDomain }
 
 // Network holds the address ranges, and who may connect.
 type Network struct {
-	MachineCIDR     string   `json:"machineCidr"`
-	PodCIDR         string   `json:"podCidr"`
-	ServiceCIDR     string   `json:"serviceCidr"`
-	APIAllowedCIDRs []string `json:"apiAllowedCidrs"`
-	SSHAllowedCIDRs []string `json:"sshAllowedCidrs"`
-	LoadBalancerSKU string   `json:"loadBalancerSku"`
+	MachineCIDR     string          `json:"machineCidr"`
+	PodCIDR         string          `json:"podCidr"`
+	ServiceCIDR     string          `json:"serviceCidr"`
+	APIAllowedCIDRs []string        `json:"apiAllowedCidrs"`
+	SSHAllowedCIDRs []string        `json:"sshAllowedCidrs"`
+	LoadBalancerSKU string          `json:"loadBalancerSku"`
+	DNSServers      []string        `json:"dnsServers"`
+	IngressAddress  string          `json:"ingressAddress"`
+	Existing        ExistingNetwork `json:"existing"`
+}
+
+// ExistingNetwork is a VNet that is used, but never changed.
+type ExistingNetwork struct {
+	ResourceGroup  string `json:"resourceGroup"`
+	VirtualNetwork string `json:"virtualNetwork"`
+	MasterSubnet   string `json:"masterSubnet"`
+	WorkerSubnet   string `json:"workerSubnet"`
 }
 
 // DNS says where the cluster's names live.
 type DNS struct {
-	Mode              string `json:"mode"`
-	ZoneResourceGroup string `json:"zoneResourceGroup"`
+	Mode              string              `json:"mode"`
+	ZoneResourceGroup string              `json:"zoneResourceGroup"`
+	PublishRecords    bool                `json:"publishRecords"`
+	Forwarders        map[string][]string `json:"forwarders"`
+	Overrides         map[string]string   `json:"overrides"`
 }
+
+// UsesZone reports whether the cluster's records are written to a zone.
+func (d DNS) UsesZone() bool { return d.Mode == DNSZone || d.PublishRecords }
 
 // DNS modes.
 const (
 	DNSZone = "zone"
+	DNSNode = "node"
 )
 
 // Image says where RHCOS comes from. Empty, it is the installer's own.
@@ -101,6 +171,8 @@ type Image struct {
 // ControlPlane sizes the masters.
 type ControlPlane struct {
 	Machines
+	// Rebuild lists, by index, lost masters that may be made again.
+	Rebuild []int `json:"rebuild"`
 }
 
 // Machines is a number of like VMs. After Load, Replicas is never nil.
@@ -115,9 +187,31 @@ type Machines struct {
 type WorkerPool struct {
 	Name string `json:"name"`
 	Machines
-	Labels map[string]string `json:"labels"`
-	Taints []Taint           `json:"taints"`
+	Labels    map[string]string `json:"labels"`
+	Taints    []Taint           `json:"taints"`
+	Role      string            `json:"role"`
+	ManagedBy string            `json:"managedBy"`
 }
+
+// Roles of a pool, and who makes its VMs.
+const (
+	RoleWorker = "worker"
+	RoleInfra  = "infra"
+
+	ByPulumi     = "pulumi"
+	ByMachineAPI = "machine-api"
+)
+
+// Registry configures the cluster's image registry.
+type Registry struct {
+	Storage string `json:"storage"`
+}
+
+// Who makes the registry's storage.
+const (
+	RegistryOperator = "operator"
+	RegistryBlob     = "blob"
+)
 
 // Taint keeps pods off a pool's nodes.
 type Taint struct {
@@ -136,4 +230,5 @@ type Timeouts struct {
 	Bootstrap string `json:"bootstrap"`
 	Node      string `json:"node"`
 	Cluster   string `json:"cluster"`
+	Rollout   string `json:"rollout"`
 }

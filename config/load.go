@@ -39,6 +39,7 @@ func Load(source Source) (*Config, error) {
 	c.workers(cfg.Workers)
 	c.network(cfg)
 	c.dns(cfg)
+	c.site(cfg)
 	c.tuning(cfg)
 
 	if err := c.problems.Err("in Pulumi." + source.Stack + ".yaml"); err != nil {
@@ -117,6 +118,7 @@ func (c *checker) tuning(cfg *Config) {
 	c.duration("timeouts.bootstrap", &cfg.Timeouts.Bootstrap, "70m")
 	c.duration("timeouts.node", &cfg.Timeouts.Node, "30m")
 	c.duration("timeouts.cluster", &cfg.Timeouts.Cluster, "70m")
+	c.duration("timeouts.rollout", &cfg.Timeouts.Rollout, "4h")
 }
 
 func (c *checker) duration(path string, value *string, fallback string) {

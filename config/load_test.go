@@ -146,6 +146,23 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 		{`image: {blobUrl: "https://a.blob.x/c/b?sig=hunter2"}`, "image.blobUrl: has a query"},
 		{`image: {sha256: abc}`, "image.sha256: is not 64 hexadecimal digits"},
 		{`preflight: {skip: [all]}`, `preflight.skip[0]: is "all"; use one of region, providers`},
+		{`cluster: {publish: internal}`, "cluster.publish: is Internal in a new VNet, which this machine could not reach"},
+		{`cluster: {capabilities: [marketplace]}`, "cluster.capabilities: lacks OperatorLifecycleManager"},
+		{`cluster: {proxy: {httpsProxy: "proxy:3128"}}`, "cluster.proxy.httpsProxy: is not a URL"},
+		{`cluster: {mirrors: [{source: quay.io/a, mirrors: ["https://m/a"]}]}`, "cluster.mirrors[0].mirrors[0]: is not a repository"},
+		{`cluster: {ntpServers: ["a\nallow all"]}`, "cluster.ntpServers[0]: is"},
+		{`cluster: {version: "4.20"}`, `cluster.version: is "4.20"; give a whole version`},
+		{`cluster: {version: 4.20.1, releaseImage: "quay.io/r:4.20.1"}`, "cluster.releaseImage: does not end in @sha256"},
+		{
+			`cluster: {manifestsDir: "` + filepath.Dir(writeFile(t, "two.yaml", []byte("apiVersion: v1\nkind: A\n---\napiVersion: v1\nkind: B"))) + `"}`,
+			"cluster.manifestsDir: two.yaml holds several objects",
+		},
+		{`credentials: {operators: {dns: {clientId: a, clientSecret: hunter2}}}`, "credentials.operators.dns: is not an operator that signs in"},
+		{`network: {existing: {resourceGroup: g, virtualNetwork: v, masterSubnet: m}}`, "network.existing.workerSubnet: is required"},
+		{`dns: {overrides: {a.test: 192.0.2.1}}`, "dns.mode: is zone, in which dns.forwarders and dns.overrides do nothing"},
+		{`dns: {mode: node, overrides: {"*.apps.demo.example.test": 192.0.2.1}}`, "dns.overrides.*.apps.demo.example.test: is one of the cluster's own names"},
+		{`dns: {mode: node, forwarders: {corp.test: 127.0.0.1}}`, `dns.forwarders.corp.test[0]: is "127.0.0.1"`},
+		{`{dns: {mode: node}, workers: [{name: a, managedBy: machine-api}]}`, "workers[0].managedBy: is machine-api, after which"},
 		{`timeouts: {node: 30}`, `timeouts.node: is "30"; give a duration with its unit`},
 	})
 }

@@ -33,6 +33,9 @@ func (c *checker) controlPlane(cp *ControlPlane) {
 	if cp.DiskType == spec.StandardDisk {
 		c.failf("controlPlane.diskType", "is %s, which the installer refuses for masters; use %s", cp.DiskType, spec.PremiumDisk)
 	}
+	for i, master := range cp.Rebuild {
+		c.within(index("controlPlane.rebuild", i), master, 0, 2)
+	}
 }
 
 func (c *checker) workers(pools []WorkerPool) {
@@ -55,6 +58,10 @@ func (c *checker) workers(pools []WorkerPool) {
 		if c.within(path+".replicas", *pool.Replicas, 0, maxWorkers) {
 			total += *pool.Replicas
 		}
+		setDefault(&pool.Role, RoleWorker)
+		c.choose(path+".role", &pool.Role, RoleWorker, RoleInfra)
+		setDefault(&pool.ManagedBy, ByPulumi)
+		c.choose(path+".managedBy", &pool.ManagedBy, ByPulumi, ByMachineAPI)
 		c.labels(path+".labels", pool.Labels)
 		c.taints(path+".taints", pool.Taints)
 	}

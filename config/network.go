@@ -2,6 +2,7 @@ package config
 
 import (
 	"net/netip"
+	"regexp"
 	"slices"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -13,6 +14,8 @@ const (
 	// maxAllowedCIDRs fits between our rules' first priority and the cloud controller's.
 	maxAllowedCIDRs = 100
 )
+
+var networkName = regexp.MustCompile(`^[a-zA-Z0-9]([-\w.]{0,78}\w)?$`)
 
 // addressRange is a network, and what to call it in a message.
 type addressRange struct {
@@ -35,6 +38,8 @@ func (c *checker) network(cfg *Config) {
 	c.choose("network.loadBalancerSku", &n.LoadBalancerSKU, names.Basic, names.Standard)
 	c.allowed("network.apiAllowedCidrs", &n.APIAllowedCIDRs)
 	c.allowed("network.sshAllowedCidrs", &n.SSHAllowedCIDRs)
+
+	c.addresses("network.dnsServers", n.DNSServers)
 
 	taken := slices.Clone(takenRanges)
 	claim := func(path string, value *string, fallback string) (netip.Prefix, bool) {
@@ -59,7 +64,9 @@ func (c *checker) network(cfg *Config) {
 	const masters, bootstrap, balancer = 3, 1, 1
 	if machine, ok := claim("network.machineCidr", &n.MachineCIDR, "10.0.0.0/16"); ok {
 		need := max(masters+bootstrap+balancer, workers+balancer)
-		if machine.Bits() == 32 || names.Usable(netip.PrefixFrom(machine.Addr(), machine.Bits()+1)) < need {
+		if n.Existing != (ExistingNetwork{}) {
+			c.existingNetwork(n) // whose subnets the preflight measures
+		} else if machine.Bits() == 32 || names.Usable(netip.PrefixFrom(machine.Addr(), machine.Bits()+1)) < need {
 			c.failf("network.machineCidr", "%s is too small; each half of it must hold %d addresses beside the %d that the stamp keeps",
 				machine, need, names.ReservedAddresses)
 		}
@@ -106,4 +113,34 @@ func (c *checker) allowed(path string, cidrs *[]string) {
 	}
 	slices.Sort(*cidrs)
 	*cidrs = slices.Compact(*cidrs)
+}
+
+func (c *checker) existingNetwork(n *Network) {
+	e := n.Existing
+	if c.required("network.existing.resourceGroup", e.ResourceGroup) {
+		c.groupName("network.existing.resourceGroup", e.ResourceGroup)
+	}
+	for _, field := range [][2]string{{"virtualNetwork", e.VirtualNetwork}, {"masterSubnet", e.MasterSubnet}, {"workerSubnet", e.WorkerSubnet}} {
+		if path := "network.existing." + field[0]; c.required(path, field[1]) && !networkName.MatchString(field[1]) {
+			c.failf(path, "is %.100q; give the name alone, not an ID or a range", field[1])
+		}
+	}
+	if len(n.DNSServers) > 0 {
+		c.failf("network.dnsServers", "would change network.existing, which we never do; set them on that VNet yourself")
+	}
+}
+
+func (c *checker) address(path, value string) (netip.Addr, bool) {
+	address, err := netip.ParseAddr(value)
+	if ok := err == nil && address.Is4() && address.IsGlobalUnicast(); !ok {
+		c.failf(path, "is %.80q; give an IPv4 address other than loopback", value)
+		return address, false
+	}
+	return address, true
+}
+
+func (c *checker) addresses(path string, values []string) {
+	for i, value := range values {
+		c.address(index(path, i), value)
+	}
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
@@ -35,6 +33,10 @@ func (c *checker) stamp(s *Stamp) {
 	c.apiVersions(s.APIVersions)
 	setDefault(&s.FaultDomains, 2) // three fail on a four-node stamp under update
 	c.within("stamp.faultDomains", s.FaultDomains, 1, 3)
+	// Microsoft's advice from build 2005 on.
+	setDefault(&s.VMBatch.Size, 40)
+	c.within("stamp.vmBatch.size", s.VMBatch.Size, 1, maxWorkers)
+	c.duration("stamp.vmBatch.pause", &s.VMBatch.Pause, "5m")
 }
 
 func (c *checker) endpoint(s *Stamp) {
@@ -87,31 +89,35 @@ func normalEndpoint(given string) (string, error) {
 }
 
 func (c *checker) caBundle(s *Stamp) {
-	path, data := "stamp.caBundle", []byte(s.CABundle)
-	if s.CABundle != "" && s.CABundleFile != "" {
-		c.failf("stamp.caBundleFile", "is set together with stamp.caBundle; keep one")
+	fileSetting := "stamp.caBundleFile"
+	if file := c.getenv("STAMP_CA_FILE"); file != "" && s.Trust == (Trust{}) {
+		s.CABundleFile, fileSetting = file, fileSetting+" (from STAMP_CA_FILE)"
 	}
-	if s.CABundle == "" {
-		file := cmp.Or(s.CABundleFile, c.getenv("STAMP_CA_FILE"))
-		if file == "" {
-			return
-		}
-		if path = "stamp.caBundleFile"; s.CABundleFile == "" {
-			path += " (from STAMP_CA_FILE)"
-		}
+	path, count := c.trust("stamp.caBundle", fileSetting, &s.Trust)
+	if err := ignition.CheckShimFits(s.CABundle); err != nil && count > 0 {
+		c.failf(path, "has %d certificates, so %v; give only the stamp's own CA", count, err)
+	}
+}
+
+// trust leaves plain PEM in t.CABundle. It returns the setting that gave it, and how many certificates it has.
+func (c *checker) trust(setting, fileSetting string, t *Trust) (path string, count int) {
+	path, data := setting, []byte(t.CABundle)
+	switch {
+	case *t == Trust{}:
+		return path, 0
+	case t.CABundle != "" && t.CABundleFile != "":
+		c.failf(fileSetting, "is set together with %s; keep one", setting)
+	case t.CABundleFile != "":
 		var err error
-		if data, err = text.ReadBytes(file); !c.ok(path, err) {
-			return
+		if data, err = text.ReadBytes(t.CABundleFile); !c.ok(fileSetting, err) {
+			return fileSetting, 0
 		}
+		path = fileSetting
 	}
 	certificates, err := pki.Certificates(data)
-	if !c.ok(path, err) {
-		return
-	}
-	s.CABundle = pki.EncodeCertificates(certificates...)
-	if err := ignition.CheckShimFits(s.CABundle); err != nil {
-		c.failf(path, "has %d certificates, so %v; give only the stamp's own CA", len(certificates), err)
-	}
+	c.ok(path, err)
+	t.CABundle = pki.EncodeCertificates(certificates...)
+	return path, len(certificates)
 }
 
 func (c *checker) endpointOverrides(e *Endpoints) {
@@ -141,26 +147,5 @@ func (c *checker) apiVersions(versions map[string]string) {
 		if versions[key] = strings.TrimSuffix(versions[key], "T00:00:00Z"); !apiVersion.MatchString(versions[key]) {
 			c.failf(path, "is %q; give a version such as 2019-07-01", versions[key])
 		}
-	}
-}
-
-// credentials proves that the plugins will find a principal, and keeps nothing that it finds.
-func (c *checker) credentials(cfg *Config) {
-	given := &cfg.Credentials
-	given.SubscriptionID, given.TenantID = strings.ToLower(given.SubscriptionID), strings.ToLower(given.TenantID)
-	given.ClientCertificatePassword = strings.TrimRight(given.ClientCertificatePassword, "\r\n")
-	found, problems := principal.Resolve(principal.Principal{
-		SubscriptionID:      given.SubscriptionID,
-		TenantID:            given.TenantID,
-		ClientID:            given.ClientID,
-		Secret:              given.ClientSecret,
-		CertificateFile:     given.ClientCertificateFile,
-		CertificatePassword: given.ClientCertificatePassword,
-	}, c.getenv)
-	for _, p := range problems {
-		c.failf(p.Path, "%s", p.Message)
-	}
-	if found.Secret == "" && found.CertificateFile != "" {
-		c.failf("credentials.clientSecret", "is missing; a certificate signs in the deployer, but the cluster needs a secret")
 	}
 }

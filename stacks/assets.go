@@ -1,37 +1,97 @@
 package stacks
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/components"
+	"github.com/openshift-azurestack/openshift-azurestack/config"
 )
 
-// bootAssets is the installer's output, and the config that each role boots from.
+// bootAssets is the installer's output, and what the control plane boots from.
 type bootAssets struct {
-	assets                    *components.InstallAssets
-	bootstrap, master, worker pulumi.StringInput
+	assets            *components.InstallAssets
+	bootstrap, master pulumi.StringInput
+	configServer      components.ConfigServerArgs
 }
 
 func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, error) {
-	assets, err := components.NewInstallAssets(ctx, p.InfraID, components.InstallAssetsArgs{
+	args := components.InstallAssetsArgs{
 		Installer:     p.Cluster.Installer,
 		Release:       p.Release,
 		InfraID:       p.InfraID,
 		ResourceGroup: p.ResourceGroup,
-		PullSecret:    pulumi.String(p.Cluster.PullSecret),
-		SSHKey:        p.nodeSSHKey(base),
-		ZoneID:        p.zoneID(),
 		Topology:      p.topology(),
-	}, p.after(base.balancers))
+		Settings:      p.settings(base),
+		Manifests:     pulumi.ToStringMap(p.Cluster.Manifests),
+	}
+	if args.Topology.RegistryAccount {
+		storage, err := components.NewRegistryStorage(ctx, p.InfraID, base.placement, p.guarded(base.claim))
+		if err != nil {
+			return nil, err
+		}
+		args.Registry = components.RegistryStorageArgs{Account: storage.Account, Container: storage.Container, Key: storage.Key}
+	}
+	assets, err := components.NewInstallAssets(ctx, p.InfraID, args, p.after(base.balancers))
 	if err != nil {
 		return nil, err
 	}
-	return &bootAssets{assets, assets.BootstrapIgnition, assets.MasterIgnition, assets.WorkerIgnition}, nil
+	byName := pulumi.String("api-int." + p.Cluster.Domain())
+	boot := &bootAssets{assets, assets.BootstrapIgnition, assets.MasterIgnition, components.ConfigServerArgs{Host: byName}}
+	if p.DNS.Mode != config.DNSNode {
+		return boot, nil
+	}
+	byAddress, err := components.NewConfigServerCertificate(ctx, p.InfraID, components.ConfigServerCertificateArgs{
+		Assets:  assets,
+		Domain:  p.Cluster.Domain(),
+		Address: base.balancers.InternalAddress,
+	}, p.after())
+	if err != nil {
+		return nil, err
+	}
+	boot.bootstrap, boot.master, boot.configServer = byAddress.BootstrapIgnition, byAddress.MasterIgnition, byAddress.Server
+	// Once it has a MachineSet the cluster may reissue the certificate, without the address.
+	if slices.ContainsFunc(args.Topology.Workers, func(pool components.Pool) bool { return pool.MachineAPI }) {
+		boot.configServer.Host = byName
+	}
+	return boot, nil
 }
 
-func (p *plan) nodeSSHKey(base *foundation) pulumi.StringInput {
-	if p.Cluster.SSHKey != "" {
-		return pulumi.String(p.Cluster.SSHKey)
+func (p *plan) settings(base *foundation) components.SettingsArgs {
+	proxy := p.Cluster.Proxy
+	s := components.SettingsArgs{
+		PullSecret: pulumi.String(p.Cluster.PullSecret),
+		SSHKey:     base.sshKey.PublicKeyOpenssh,
+		Principals: p.principals(),
+		Proxy:      components.NewProxyArgs(proxy.HTTPProxy, proxy.HTTPSProxy, proxy.NoProxy),
+		NTPServers: p.Cluster.NTPServers,
+		ZoneID:     p.operatorZoneID(),
+		NodeDNS:    p.nodeDNS(base),
 	}
-	return base.sshKey.PublicKeyOpenssh
+	if p.Cluster.SSHKey != "" {
+		s.SSHKey = pulumi.String(p.Cluster.SSHKey)
+	}
+	bundles := []string{proxy.CABundle}
+	for _, m := range p.Cluster.Mirrors {
+		s.Mirrors = append(s.Mirrors, components.Mirror{Source: m.Source, Mirrors: m.Mirrors})
+		if !slices.Contains(bundles, m.CABundle) {
+			bundles = append(bundles, m.CABundle)
+		}
+	}
+	s.TrustBundle = strings.Join(bundles, "")
+	return s
+}
+
+func (p *plan) principals() (list []components.PrincipalArgs) {
+	if all := p.Credentials.Cluster; all != nil {
+		list = append(list, components.NewPrincipalArgs("", all.ClientID, all.ClientSecret))
+	}
+	for _, operator := range slices.Sorted(maps.Keys(p.Credentials.Operators)) {
+		own := p.Credentials.Operators[operator]
+		list = append(list, components.NewPrincipalArgs(operator, own.ClientID, own.ClientSecret))
+	}
+	return list
 }

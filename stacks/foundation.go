@@ -11,7 +11,8 @@ import (
 // foundation is all that stands before the first VM.
 type foundation struct {
 	placement components.Placement
-	group     pulumi.Resource
+	// claim is the last resource before the first in the group.
+	claim     pulumi.Resource
 	storage   *components.StorageAccount
 	image     *components.RhcosImage
 	network   *components.Network
@@ -27,14 +28,14 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 	if err != nil {
 		return nil, err
 	}
-	if f.storage, err = components.NewStorageAccount(ctx, names.Cluster(p.InfraID).StorageAccount(), f.placement, p.guarded()); err != nil {
+	if f.storage, err = components.NewStorageAccount(ctx, names.Cluster(p.InfraID).StorageAccount(), f.placement, p.guarded(f.claim)); err != nil {
 		return nil, err
 	}
 	f.image, err = components.NewRhcosImage(ctx, p.InfraID, components.RhcosImageArgs{
 		Placement:        f.placement,
 		Image:            p.Facts.Image,
 		StorageAccountID: f.storage.ID().ToStringOutput(),
-	}, p.after())
+	}, p.after(f.claim))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +43,9 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 		Placement:       f.placement,
 		MachineCIDR:     p.Network.MachineCIDR,
 		SSHAllowedCIDRs: p.Network.SSHAllowedCIDRs,
-	}, p.after())
+		DNSServers:      p.Network.DNSServers,
+		Existing:        p.topology().Network,
+	}, p.after(f.claim))
 	if err != nil {
 		return nil, err
 	}
@@ -52,24 +55,20 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 		SubnetID:          f.network.MasterSubnetID,
 		SecurityGroupName: f.network.SecurityGroupName,
 		AllowedCIDRs:      p.Network.APIAllowedCIDRs,
-	}, p.after())
+		Internal:          p.topology().Internal,
+		ReserveIngress:    p.NodeDNS,
+	}, p.after(f.network))
 	if err != nil {
 		return nil, err
 	}
-	f.dns, err = components.NewPublicDns(ctx, p.InfraID, components.PublicDnsArgs{
-		Placement:    f.placement,
-		Domain:       p.Cluster.Domain(),
-		ExistingZone: p.existingZone(),
-		Records:      pulumi.StringMap{"api": f.balancers.APIAddress, "api-int": f.balancers.InternalAddress},
-	}, p.after())
-	if err != nil {
+	if f.dns, err = components.NewPublicDns(ctx, p.InfraID, p.dnsArgs(f), p.after(f.claim)); err != nil {
 		return nil, err
 	}
 	f.sets, err = components.NewAvailabilitySets(ctx, p.InfraID, components.AvailabilitySetsArgs{
 		Placement:    f.placement,
 		SKU:          p.LoadBalancerSKU,
 		FaultDomains: p.Stamp.FaultDomains,
-	}, p.guarded())
+	}, p.guarded(f.claim))
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +76,7 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 	f.sshKey, err = tls.NewPrivateKey(ctx, p.InfraID+"-ssh", &tls.PrivateKeyArgs{
 		Algorithm: pulumi.String("RSA"),
 		RsaBits:   pulumi.Int(3072),
-	}, p.guarded(f.group))
+	}, p.guarded(f.claim))
 	return f, err
 }
 
@@ -98,12 +97,15 @@ func (p *plan) claimGroup(ctx *pulumi.Context, identity *components.Identity) (*
 		OwnerID:        p.ownerID,
 		Tags:           p.Cluster.Tags,
 	}
+	if p.SharedGroup {
+		return &foundation{placement: placement, claim: leftovers}, nil
+	}
 	group, err := components.NewResourceGroup(ctx, p.ResourceGroup, placement, p.guarded(leftovers))
 	if err != nil {
 		return nil, err
 	}
 	placement.ResourceGroup = group.Name
-	return &foundation{placement: placement, group: group}, nil
+	return &foundation{placement: placement, claim: group}, nil
 }
 
 func (f *foundation) masterArgs(ignition pulumi.StringInput) components.MachineArgs {
@@ -113,14 +115,15 @@ func (f *foundation) masterArgs(ignition pulumi.StringInput) components.MachineA
 		SubnetID:          f.network.MasterSubnetID,
 		AvailabilitySetID: f.sets.MasterSetID,
 		PoolIDs:           f.balancers.MasterPoolIDs,
+		SecurityGroupID:   f.network.NICSecurityGroupID,
 		Storage:           f.storage,
 		SSHPublicKey:      f.sshKey.PublicKeyOpenssh,
 		Ignition:          ignition,
 	}
 }
 
-func (f *foundation) workerArgs(ignition pulumi.StringInput) components.MachineArgs {
-	args := f.masterArgs(ignition)
+func (f *foundation) workerArgs() components.MachineArgs {
+	args := f.masterArgs(nil)
 	args.SubnetID, args.AvailabilitySetID, args.PoolIDs = f.network.WorkerSubnetID, f.sets.WorkerSetID, f.balancers.WorkerPoolIDs
 	return args
 }

@@ -13,7 +13,7 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	identity, err := components.NewIdentity(ctx, "identity", identityArgs(cfg), pulumi.Providers(providers...), pulumi.Protect(cfg.Cluster.Protect))
+	identity, err := components.NewIdentity(ctx, "identity", identityArgs(cfg), providers.Option(), pulumi.Protect(cfg.Cluster.Protect))
 	if err != nil {
 		return err
 	}
@@ -22,6 +22,15 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 		return err
 	}
 	p := &plan{Config: cfg, Facts: *facts, ownerID: identity.OwnerID, providers: providers}
+	p.site, err = components.GetSite(ctx, components.SiteQuery{
+		ResourceGroup:   p.ResourceGroup,
+		InfraID:         p.InfraID,
+		LoadBalancerSKU: p.LoadBalancerSKU,
+		Network:         p.topology().Network,
+	}, providers)
+	if err != nil {
+		return err
+	}
 
 	base, err := p.foundation(ctx, identity)
 	if err != nil {
@@ -45,18 +54,22 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	masters, err := components.NewControlPlane(ctx, p.InfraID, components.ControlPlaneArgs{
-		MachineArgs: base.masterArgs(boot.master),
-		Pool:        p.topology().ControlPlane,
-	}, p.guarded(bootstrap))
-	if err != nil {
-		return err
-	}
 	api := components.ClusterAPI{
 		Kubeconfig: boot.assets.Kubeconfig,
 		Address:    base.balancers.APIAddress,
 		Domain:     cfg.Cluster.Domain(),
 		Proxy:      cfg.Cluster.APIProxy,
+	}
+	masters, err := components.NewControlPlane(ctx, p.InfraID, components.ControlPlaneArgs{
+		MachineArgs: base.masterArgs(boot.master),
+		Pool:        p.topology().ControlPlane,
+		Installing:  !p.site.Live,
+		Rebuild:     cfg.ControlPlane.Rebuild,
+		API:         api,
+		Timeout:     cfg.Timeouts.Node,
+	}, p.guarded(bootstrap))
+	if err != nil {
+		return err
 	}
 	complete, err := components.NewBootstrapComplete(ctx, p.InfraID+"-bootstrap", components.BootstrapCompleteArgs{
 		API:         api,
@@ -68,30 +81,34 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	workers, err := p.workerPools(ctx, components.WorkerPoolArgs{
-		MachineArgs: base.workerArgs(boot.worker),
-		API:         api,
-		Timeout:     cfg.Timeouts.Node,
-		Cluster:     sweeper,
-	}, complete)
+	settings, err := components.NewClusterSettings(ctx, p.InfraID, components.ClusterSettingsArgs{
+		API:           api,
+		InfraID:       p.InfraID,
+		ResourceGroup: p.ResourceGroup,
+		Topology:      p.topology(),
+		Settings:      p.settings(base),
+		ConfigServer:  boot.configServer,
+		Installed:     boot.assets.Applied,
+		Timeout:       cfg.Timeouts.Rollout,
+	}, p.after(complete, base.dns))
+	if err != nil {
+		return err
+	}
+	workers, err := p.workers(ctx, base, boot, api, settings, sweeper)
 	if err != nil {
 		return err
 	}
 	ready, err := components.NewClusterReady(ctx, p.InfraID, components.ClusterReadyArgs{
-		API:     api,
-		Masters: masters.Machines,
-		Timeout: cfg.Timeouts.Cluster,
-	}, p.guarded(append(resources(workers), complete)...))
+		API:             api,
+		Masters:         masters.Machines,
+		Update:          components.Update{Version: cfg.Cluster.Version, Image: cfg.Cluster.ReleaseImage},
+		LoadBalancerSKU: p.LoadBalancerSKU,
+		Timeout:         cfg.Timeouts.Cluster,
+		UpdateTimeout:   cfg.Timeouts.Rollout,
+	}, p.guarded(workers.resources...))
 	if err != nil {
 		return err
 	}
-	p.export(ctx, base, boot, ready, p.nodes(masters, workers))
+	p.export(ctx, base, boot, ready, p.nodes(masters, workers.pools))
 	return nil
-}
-
-func resources[R pulumi.Resource](typed []R) (list []pulumi.Resource) {
-	for _, r := range typed {
-		list = append(list, r)
-	}
-	return list
 }

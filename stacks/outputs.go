@@ -1,6 +1,8 @@
 package stacks
 
 import (
+	"cmp"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/components"
@@ -12,6 +14,7 @@ func (p *plan) export(ctx *pulumi.Context, base *foundation, boot *bootAssets, r
 	record := func(host string, address pulumi.StringInput) pulumi.StringMap {
 		return pulumi.StringMap{"name": pulumi.String(host + "." + domain), "type": pulumi.String("A"), "value": address}
 	}
+	ingress := cmp.Or[pulumi.StringInput](p.pinnedIngressAddress(base), ready.IngressAddress)
 	// With the user's own key on the nodes, the generated one opens nothing.
 	var sshPrivateKey pulumi.StringInput = pulumi.String("")
 	if p.Cluster.SSHKey == "" {
@@ -24,12 +27,12 @@ func (p *plan) export(ctx *pulumi.Context, base *foundation, boot *bootAssets, r
 		"consoleUrl":     pulumi.String("https://console-openshift-console.apps." + domain),
 		"apiAddress":     base.balancers.APIAddress,
 		"apiIntAddress":  base.balancers.InternalAddress,
-		"ingressAddress": ready.IngressAddress,
+		"ingressAddress": ingress,
 		"nameServers":    base.dns.NameServers,
 		"dnsRecords": pulumi.StringMapArray{
 			record("api", base.balancers.APIAddress),
 			record("api-int", base.balancers.InternalAddress),
-			record("*.apps", ready.IngressAddress),
+			record("*.apps", ingress),
 		},
 		"nodes":             nodes,
 		"kubeconfig":        pulumi.ToSecret(ready.Kubeconfig),

@@ -1,8 +1,9 @@
 package stacks
 
 import (
-	"cmp"
+	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -17,12 +18,13 @@ type plan struct {
 	components.Facts
 	// ownerID is unknown in a first preview, where Facts.OwnerID is empty.
 	ownerID   pulumi.StringOutput
-	providers []pulumi.ProviderResource
+	providers *components.Providers
+	site      components.Site
 }
 
 // after gives a resource the explicit providers, and its place in the order.
 func (p *plan) after(resources ...pulumi.Resource) pulumi.ResourceOption {
-	return pulumi.Composite(pulumi.Providers(p.providers...), pulumi.DependsOn(resources))
+	return pulumi.Composite(p.providers.Option(), pulumi.DependsOn(resources))
 }
 
 // guarded is after, for what cluster.protect covers: all that only a destroy deletes.
@@ -37,6 +39,7 @@ func stampArgs(cfg *config.Config) components.StampArgs {
 		CABundle:                  cfg.Stamp.CABundle,
 		Endpoints:                 components.Endpoints(cfg.Stamp.Endpoints),
 		APIVersions:               cfg.Stamp.APIVersions,
+		VMBatch:                   components.VMBatch(cfg.Stamp.VMBatch),
 		SubscriptionID:            cfg.Credentials.SubscriptionID,
 		TenantID:                  cfg.Credentials.TenantID,
 		ClientID:                  cfg.Credentials.ClientID,
@@ -47,12 +50,13 @@ func stampArgs(cfg *config.Config) components.StampArgs {
 }
 
 func identityArgs(cfg *config.Config) components.IdentityArgs {
-	return components.IdentityArgs{
+	args := components.IdentityArgs{
 		Name:            cfg.Cluster.Name,
 		BaseDomain:      cfg.Cluster.BaseDomain,
 		InfraID:         cfg.Cluster.InfraID,
 		ResourceGroup:   cfg.Cluster.ResourceGroup,
 		LoadBalancerSKU: cfg.Network.LoadBalancerSKU,
+		NodeDNS:         cfg.DNS.Mode == config.DNSNode,
 		Installer:       cfg.Cluster.Installer,
 		Image:           components.Image(cfg.Image),
 		Fixed: map[string]string{
@@ -62,11 +66,18 @@ func identityArgs(cfg *config.Config) components.IdentityArgs {
 			"network.machineCidr":     cfg.Network.MachineCIDR,
 			"network.podCidr":         cfg.Network.PodCIDR,
 			"network.serviceCidr":     cfg.Network.ServiceCIDR,
-			"dns.zoneResourceGroup":   cfg.DNS.ZoneResourceGroup,
+			"cluster.publish":         cfg.Cluster.Publish,
+			"cluster.capabilities":    strings.Join(cfg.Cluster.Capabilities, ", "),
+			"network.existing":        strings.Trim(fmt.Sprint(cfg.Network.Existing), "{ }"),
+			"registry.storage":        cfg.Registry.Storage,
 			"controlPlane.vmSize":     cfg.ControlPlane.VMSize,
 			"controlPlane.diskSizeGB": strconv.Itoa(cfg.ControlPlane.DiskSizeGB),
 		},
 	}
+	if cfg.DNS.UsesZone() {
+		args.Fixed["dns.zoneResourceGroup"] = cfg.DNS.ZoneResourceGroup
+	}
+	return args
 }
 
 func (p *plan) preflightArgs() components.PreflightArgs {
@@ -79,6 +90,12 @@ func (p *plan) preflightArgs() components.PreflightArgs {
 		Topology:          p.topology(),
 		ZoneResourceGroup: p.DNS.ZoneResourceGroup,
 		RestrictsAPI:      len(p.Network.APIAllowedCIDRs) > 0,
+		NoRecords:         !p.DNS.UsesZone(),
+		SharedGroup:       p.SharedGroup,
+		PinnedIngress:     p.NodeDNS,
+		IngressAddress:    p.privateIngressAddress(),
+		Version:           p.Cluster.Version,
+		Principals:        p.principals(),
 		Skip:              p.Preflight.Skip,
 	}
 }
@@ -103,25 +120,19 @@ func (p *plan) topology() components.Topology {
 		ServiceCIDR:     p.Network.ServiceCIDR,
 		ControlPlane:    pool(names.Master, p.ControlPlane.Machines),
 		FIPS:            p.Cluster.FIPS,
+		Internal:        p.Cluster.Publish == config.Internal,
+		Network:         components.ExistingNetwork(p.Network.Existing),
+		Capabilities:    p.Cluster.Capabilities,
+		RegistryAccount: p.Registry.Storage == config.RegistryBlob,
 	}
 	for _, w := range p.Workers {
-		t.Workers = append(t.Workers, pool(w.Name, w.Machines))
+		workers := pool(w.Name, w.Machines)
+		workers.MachineAPI = w.ManagedBy == config.ByMachineAPI
+		t.Workers = append(t.Workers, workers)
 	}
 	return t
 }
 
 func pool(name string, m config.Machines) components.Pool {
 	return components.Pool{Name: name, Replicas: *m.Replicas, VMSize: m.VMSize, DiskSizeGB: m.DiskSizeGB, DiskType: m.DiskType}
-}
-
-func (p *plan) existingZone() *components.Zone {
-	if p.DNS.ZoneResourceGroup == "" {
-		return nil
-	}
-	return &components.Zone{Name: p.Cluster.BaseDomain, ResourceGroup: p.DNS.ZoneResourceGroup}
-}
-
-func (p *plan) zoneID() string {
-	zone := cmp.Or(p.existingZone(), &components.Zone{Name: p.Cluster.Domain(), ResourceGroup: p.ResourceGroup})
-	return names.Group(p.SubscriptionID, zone.ResourceGroup).Resource(names.TypeZone, zone.Name)
 }

@@ -1,24 +1,70 @@
 package stacks
 
 import (
+	"maps"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/components"
+	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
-// workerPools declares each pool from what they have in common.
-func (p *plan) workerPools(ctx *pulumi.Context, common components.WorkerPoolArgs, controlPlane pulumi.Resource) (pools []*components.WorkerPool, _ error) {
-	for _, w := range p.Workers {
-		args := common
-		args.Pool, args.Labels = pool(w.Name, w.Machines), w.Labels
-		for _, taint := range w.Taints {
-			args.Taints = append(args.Taints, components.Taint(taint))
-		}
-		created, err := components.NewWorkerPool(ctx, p.InfraID+"-"+w.Name, args, p.after(controlPlane))
+// workforce is the worker pools, and all that the cluster must wait for with them.
+type workforce struct {
+	pools     []*components.WorkerPool
+	resources []pulumi.Resource
+}
+
+// workers come after settings, since a new node needs the cluster's credentials to be good.
+// Whole is a resource that only a destroy deletes.
+func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, api components.ClusterAPI, settings, whole pulumi.Resource) (*workforce, error) {
+	w := &workforce{resources: []pulumi.Resource{settings}}
+	pools := p.poolArgs(components.WorkerPoolArgs{MachineArgs: base.workerArgs(), API: api, Timeout: p.Timeouts.Node, Cluster: whole, Site: p.site})
+	joinArgs := components.JoinConfigArgs{API: api, Host: boot.configServer.Host, Installed: boot.assets.WorkerIgnition, Timeout: p.Timeouts.Node}
+	if p.DNS.UsesZone() {
+		joinArgs.Fallback = "api-int." + p.Cluster.Domain()
+	}
+	for _, args := range pools {
+		joinArgs.Joining = append(joinArgs.Joining, args.Joining()...)
+	}
+	join, err := components.NewJoinConfig(ctx, p.InfraID, joinArgs, p.after(settings))
+	if err != nil {
+		return nil, err
+	}
+
+	placement := components.InfraPlacementArgs{API: api, Registry: p.topology().Has(spec.CapabilityRegistry), Timeout: p.Timeouts.Cluster}
+	var infraPools, rolled []pulumi.Resource
+	for i, args := range pools {
+		args.Ignition, args.RollAfter = join.Ignition, rolled
+		pool, err := components.NewWorkerPool(ctx, p.InfraID+"-"+args.Pool.Name, args, p.after(join))
 		if err != nil {
 			return nil, err
 		}
-		pools = append(pools, created)
+		w.pools, w.resources, rolled = append(w.pools, pool), append(w.resources, pool), pool.LastRolled
+		if p.Workers[i].Role == config.RoleInfra && args.Pool.Replicas > 0 {
+			infraPools, placement.Taints = append(infraPools, pool), append(placement.Taints, args.Taints...)
+		}
 	}
-	return pools, nil
+	if len(infraPools) == 0 {
+		return w, nil
+	}
+	placed, err := components.NewInfraPlacement(ctx, p.InfraID, placement, p.after(infraPools...), pulumi.DeletedWith(whole))
+	w.resources = append(w.resources, placed)
+	return w, err
+}
+
+func (p *plan) poolArgs(common components.WorkerPoolArgs) (pools []components.WorkerPoolArgs) {
+	for i, pool := range p.topology().Workers {
+		given, args := p.Workers[i], common
+		args.Pool, args.Labels = pool, maps.Collect(maps.All(given.Labels))
+		if given.Role == config.RoleInfra {
+			args.Labels[components.InfraLabel] = ""
+		}
+		for _, taint := range given.Taints {
+			args.Taints = append(args.Taints, components.Taint(taint))
+		}
+		pools = append(pools, args)
+	}
+	return pools
 }

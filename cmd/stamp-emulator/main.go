@@ -39,6 +39,7 @@ func run(ctx context.Context, args []string) error {
 	flags.StringVar(&options.Identity, "identity", "", "the identity `system`: adfs (the default) or entra")
 	flags.StringVar(&options.Release, "release", installer.DefaultRelease, "the OpenShift `version` of the stand-in installer")
 	flags.DurationVar(&options.Latency, "latency", 0, "add this `duration` to every request")
+	flags.Uint64Var(&options.Faults, "faults", 0, "have a tenth of all requests go wrong, chosen by this `seed` (from 1)")
 	requests := flags.String("requests", "", "append one JSON line for each request to this `file`")
 	flags.Usage = func() { fmt.Fprintln(flags.Output(), usage); flags.PrintDefaults() }
 	if len(args) < 2 || args[1] != "exec" {

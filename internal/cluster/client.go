@@ -115,7 +115,8 @@ func (c *Client) patch(ctx context.Context, path string, patch any) error {
 	return send(ctx, c.rest.Patch(types.MergePatchType).AbsPath(path), patch)
 }
 
-func (c *Client) delete(ctx context.Context, path string) error {
+// Delete removes an object. One that is already gone is no error.
+func (c *Client) Delete(ctx context.Context, path string) error {
 	if err := c.rest.Delete().AbsPath(path).Do(ctx).Error(); !apierrors.IsNotFound(err) {
 		return transport.Cause(err)
 	}

@@ -20,12 +20,17 @@ const (
 	operatorsPath      = "/apis/config.openshift.io/v1/clusteroperators"
 )
 
+type release struct{ Version, Image string }
+
 // conditioned is any of OpenShift's objects that report by conditions.
 type conditioned struct {
 	Metadata metav1.ObjectMeta
 	Status   struct {
 		Conditions []metav1.Condition
-		Desired    struct{ Version string }
+		// The rest is the ClusterVersion's.
+		Desired          release
+		AvailableUpdates []release
+		History          []struct{ Version, State string }
 	}
 }
 

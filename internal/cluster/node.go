@@ -90,7 +90,7 @@ func (c *Client) Retire(ctx context.Context, name string) error {
 			return fmt.Errorf("%d volumes are still attached", attached)
 		}
 	}
-	return c.delete(ctx, path)
+	return c.Delete(ctx, path)
 }
 
 func (c *Client) evictPods(ctx context.Context, node string) error {

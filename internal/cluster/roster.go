@@ -149,3 +149,14 @@ func isReady(node *corev1.Node) bool {
 		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 	})
 }
+
+// PendingCSRs describes each request that nobody has answered.
+func (c *Client) PendingCSRs(ctx context.Context) (lines []string, _ error) {
+	csrs, err := get[certv1.CertificateSigningRequestList](ctx, c, csrPath)
+	for i, csr := range csrs.Items {
+		if request, ok := parseKubeletRequest(&csrs.Items[i]); ok && request.pending() {
+			lines = append(lines, fmt.Sprintf("%s for %s, by %s, to %s", csr.Name, request.node, csr.Spec.Username, csr.Spec.SignerName))
+		}
+	}
+	return lines, err
+}

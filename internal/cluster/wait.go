@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -35,7 +36,12 @@ func (s *Stall) Error() string {
 	return fmt.Sprintf("gave up waiting for %s after %s (%s): %v", s.Goal, s.Timeout, s.Setting, s.Last)
 }
 
-// For calls probe until it returns nil. Whatever else it returns is the
+// RefusedError is what no waiting will mend.
+type RefusedError string
+
+func (e RefusedError) Error() string { return string(e) }
+
+// For calls probe until it returns nil or a RefusedError. Whatever else it returns is the
 // status: during an install, every error is expected for a while.
 func (w *Wait) For(ctx context.Context, goal string, probe func(context.Context) error) error {
 	began := time.Now()
@@ -50,6 +56,9 @@ func (w *Wait) For(ctx context.Context, goal string, probe func(context.Context)
 		if err == nil {
 			w.Status("done waiting for " + goal)
 			return nil
+		}
+		if _, final := errors.AsType[RefusedError](err); final {
+			return err
 		}
 		if last == nil || limited.Err() == nil {
 			if last == nil || last.Error() != err.Error() {

@@ -60,6 +60,8 @@ type Options struct {
 	Latency time.Duration
 	// BlobCapacity is the storage quota in bytes; 2048 GiB if zero.
 	BlobCapacity int64
+	// Faults, if not zero, is the seed by which a tenth of all requests go wrong.
+	Faults uint64
 	// Middleware, if set, wraps every host's handler, for a test to break or watch traffic.
 	Middleware func(http.Handler) http.Handler
 }
@@ -80,6 +82,7 @@ type Stamp struct {
 	options Options
 	proxy   *proxy
 	log     *requestLog
+	faults  *faults
 
 	// mu guards state, whose blob service alone has a lock of its own.
 	mu    sync.Mutex
@@ -91,7 +94,7 @@ type Stamp struct {
 // Start brings a stamp up on loopback.
 func Start(options Options) (*Stamp, error) {
 	options.Region = cmp.Or(options.Region, "east")
-	s := &Stamp{options: options, log: &requestLog{out: options.Requests}}
+	s := &Stamp{options: options, log: &requestLog{out: options.Requests}, faults: newFaults(options.Faults)}
 	if err := s.load(); err != nil {
 		return nil, err
 	}
@@ -108,7 +111,7 @@ func (s *Stamp) load() error {
 	st.Blobs, st.World = &blob.Service{}, &guest.World{}
 	st.Cloud = arm.New(arm.Host{
 		Profile: o.Profile, Subscription: Subscription, Tenant: Tenant, Region: o.Region, Suffix: s.suffix(),
-		Blobs: st.Blobs, CheckedIn: st.World.CheckedIn,
+		Blobs: st.Blobs, CheckedIn: st.World.CheckedIn, FailOperation: s.faults.failOperation,
 	})
 	switch data, err := os.ReadFile(s.path("stamp.json")); {
 	case errors.Is(err, fs.ErrNotExist):

@@ -79,7 +79,9 @@ func (s *Stamp) service(host string) http.Handler {
 	return nil
 }
 
-func (s *Stamp) isPublic(host string) bool { return !strings.HasSuffix(host, "."+s.suffix()) }
+func (s *Stamp) isPublic(host string) bool {
+	return !strings.HasSuffix(host, "."+s.suffix()) && host != guest.MirrorHost
+}
 
 func (s *Stamp) certificate(host string) certs.Pair {
 	cached, found := s.certificates.Load(host)
@@ -94,11 +96,8 @@ func (s *Stamp) certificate(host string) certs.Pair {
 	return pair
 }
 
-// trusted is a guest's view, whose system roots cover the public hosts.
+// trusted is a guest's view of a host on the site.
 func (s *Stamp) trusted(host string, roots []byte) error {
-	if s.isPublic(host) {
-		return nil
-	}
 	return s.certificate(host).Verify(host, roots, time.Now())
 }
 

@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -49,6 +48,7 @@ func (r recorder) WriteHeader(status int) {
 
 // wrap adds what all hosts share: latency, the stamp's clock and the log.
 func (s *Stamp) wrap(next http.Handler) http.Handler {
+	next = s.faults.inject(next, s.login())
 	if s.options.Middleware != nil {
 		next = s.options.Middleware(next)
 	}
@@ -69,9 +69,10 @@ func (s *Stamp) wrap(next http.Handler) http.Handler {
 		}
 		var once sync.Once
 		record := func(status int) {
-			once.Do(func() { e.Status = cmp.Or(status, http.StatusOK); s.log.write(e) })
+			once.Do(func() { e.Status = status; s.log.write(e) })
 		}
-		defer record(0)
+		defer record(0) // the connection was dropped
 		next.ServeHTTP(recorder{w, record}, r)
+		record(http.StatusOK)
 	})
 }

@@ -10,15 +10,16 @@ import (
 	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 // Request is all that goes into a cluster's install assets.
 type Request struct {
-	spec.InstallAssets
-	Stamp     spec.Stamp
-	Principal principal.Principal
+	manifest.Cluster
+	// Manifests holds the user's own, by file name.
+	Manifests map[string]string
+	Registry  spec.RegistryStorage
 }
 
 // Generate runs `create manifests`, our edits and `create ignition-configs`
@@ -30,7 +31,7 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets spec.Install
 		return assets, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(w.root)) }()
-	env, err := w.environment(r.Principal, r.Stamp.CABundle)
+	env, err := w.environment(r.Deployer, r.Stamp.CABundle)
 	if err != nil {
 		return assets, err
 	}
@@ -52,14 +53,14 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets spec.Install
 	if _, err := i.run(ctx, env, "create", "ignition-configs", "--dir", string(dir)); err != nil {
 		return assets, err
 	}
-	if assets, err = collect(dir, randomID, r.InfraID); err != nil {
+	if assets, err = r.collect(dir, randomID); err != nil {
 		return assets, fmt.Errorf("reading the installer's output: %w", err)
 	}
 	assets.CreatedAt = started.UTC().Format(time.RFC3339)
 	return assets, nil
 }
 
-func collect(dir folder, randomID, infraID string) (assets spec.InstallAssetsState, _ error) {
+func (r Request) collect(dir folder, randomID string) (assets spec.InstallAssetsState, _ error) {
 	var state string
 	for name, target := range map[string]*string{
 		"bootstrap.ign":                 &assets.BootstrapIgnition,
@@ -77,7 +78,7 @@ func collect(dir folder, randomID, infraID string) (assets spec.InstallAssetsSta
 		*target = string(data)
 	}
 	assets.KubeadminPassword = strings.TrimSpace(assets.KubeadminPassword)
-	assets.Metadata = strings.ReplaceAll(assets.Metadata, randomID, infraID)
+	assets.Metadata = strings.ReplaceAll(assets.Metadata, randomID, r.InfraID)
 	assets.RootCACertificate, assets.RootCAKey = rootCA(state)
 
 	var metadata struct{ ClusterID string }
@@ -86,15 +87,31 @@ func collect(dir folder, randomID, infraID string) (assets spec.InstallAssetsSta
 	}
 	assets.ClusterID = metadata.ClusterID
 
-	// On 4.19 the manifests hold the only copies of the random ID. Other releases are unrecorded.
-	bootstrap, err := ignition.Parse([]byte(assets.BootstrapIgnition))
+	settings, err := r.All()
 	if err != nil {
 		return assets, err
 	}
-	bootstrap.ReplaceText(randomID, infraID)
-	edited, err := bootstrap.Marshal()
+	assets.Applied = manifest.Digests(settings)
+	edited, err := r.editBootstrap([]byte(assets.BootstrapIgnition), randomID)
 	assets.BootstrapIgnition = string(edited)
 	return assets, err
+}
+
+func (r Request) editBootstrap(raw []byte, randomID string) ([]byte, error) {
+	bootstrap, err := ignition.Parse(raw)
+	if err != nil {
+		return nil, err
+	}
+	// On 4.19 the manifests hold the only copies of the random ID. Other releases are unrecorded.
+	bootstrap.ReplaceText(randomID, r.InfraID)
+	configs, err := r.NodeConfigs()
+	if err != nil {
+		return nil, err
+	}
+	for _, config := range configs {
+		bootstrap.Merge(config)
+	}
+	return bootstrap.Marshal()
 }
 
 // rootCA reads the installer's state file, the only place with the key before

@@ -54,12 +54,12 @@ func (f folder) field(name string, path ...string) (string, error) {
 	return value, nil
 }
 
-func (f folder) setField(name, value string, path ...string) error {
+func (f folder) edit(name string, change func(fields map[string]any) error) error {
 	manifest, err := f.manifest(name)
 	if err != nil {
 		return err
 	}
-	if err := unstructured.SetNestedField(manifest.Object, value, path...); err != nil {
+	if err := change(manifest.Object); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return f.writeYAML(name, manifest)

@@ -1,6 +1,8 @@
 package installer
 
 import (
+	"strings"
+
 	"sigs.k8s.io/yaml"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -24,6 +26,19 @@ type (
 		SSHKey          string        `json:"sshKey"`
 		TrustBundle     string        `json:"additionalTrustBundle,omitempty"`
 		TrustPolicy     string        `json:"additionalTrustBundlePolicy,omitempty"`
+		Publish         string        `json:"publish,omitempty"`
+		Proxy           proxy         `json:"proxy,omitzero"`
+		Mirrors         []spec.Mirror `json:"imageDigestSources,omitempty"`
+		Capabilities    capabilities  `json:"capabilities,omitzero"`
+	}
+	proxy struct {
+		HTTP    string `json:"httpProxy,omitempty"`
+		HTTPS   string `json:"httpsProxy,omitempty"`
+		NoProxy string `json:"noProxy"`
+	}
+	capabilities struct {
+		Baseline   string   `json:"baselineCapabilitySet"`
+		Additional []string `json:"additionalEnabledCapabilities"`
 	}
 	named struct {
 		Name string `json:"name"`
@@ -60,6 +75,10 @@ type (
 		Region          string `json:"region"`
 		ResourceGroup   string `json:"resourceGroupName"`
 		BaseDomainGroup string `json:"baseDomainResourceGroupName"`
+		NetworkGroup    string `json:"networkResourceGroupName,omitempty"`
+		VirtualNetwork  string `json:"virtualNetwork,omitempty"`
+		MasterSubnet    string `json:"controlPlaneSubnet,omitempty"`
+		WorkerSubnet    string `json:"computeSubnet,omitempty"`
 	}
 )
 
@@ -93,17 +112,29 @@ func (r Request) installConfig() ([]byte, error) {
 			ResourceGroup: r.ResourceGroup,
 			// Required, but used only for the zone ID that we replace.
 			BaseDomainGroup: r.ResourceGroup,
+			NetworkGroup:    t.Network.ResourceGroup,
+			VirtualNetwork:  t.Network.VirtualNetwork,
+			MasterSubnet:    t.Network.MasterSubnet,
+			WorkerSubnet:    t.Network.WorkerSubnet,
 		}},
 		FIPS:       t.FIPS,
 		PullSecret: r.PullSecret,
-		SSHKey:     r.SSHKey,
+		SSHKey:     strings.TrimSpace(r.SSHKey),
+		Proxy:      proxy{r.Proxy.HTTPProxy, r.Proxy.HTTPSProxy, r.NoProxy()},
+		Mirrors:    r.Mirrors,
+	}
+	if t.Internal {
+		config.Publish = "Internal"
+	}
+	if len(t.Capabilities) > 0 {
+		config.Capabilities = capabilities{"None", t.Capabilities}
 	}
 	if r.ZoneID != "" {
 		config.Platform.Azure.BaseDomainGroup = names.Last(string(names.GroupOf(r.ZoneID)))
 	}
-	if r.Stamp.CABundle != "" {
+	if r.Trusted() != "" {
 		// By default the cluster trusts the bundle only when it has a proxy.
-		config.TrustBundle, config.TrustPolicy = r.Stamp.CABundle, "Always"
+		config.TrustBundle, config.TrustPolicy = r.Trusted(), "Always"
 	}
 	return yaml.Marshal(config)
 }

@@ -1,15 +1,15 @@
 package installer
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 )
 
@@ -36,7 +36,7 @@ func (r Request) editManifests(dir folder) (string, error) {
 	if err := errors.Join(dir.remove(machineManifests...), dir.replaceText(randomID, r.InfraID)); err != nil {
 		return "", err
 	}
-	for _, edit := range []func(folder) error{r.editCloudConfig, r.addEndpoints, r.editDNS, r.addCredentials} {
+	for _, edit := range []func(folder) error{r.editCloudConfig, r.editDNS, r.addOwn, r.addUsers} {
 		if err := edit(dir); err != nil {
 			return "", err
 		}
@@ -47,30 +47,16 @@ func (r Request) editManifests(dir folder) (string, error) {
 // editCloudConfig names what we create, whatever the release would have.
 func (r Request) editCloudConfig(dir folder) error {
 	cluster := names.Cluster(r.InfraID)
+	network := r.NodeNetwork(cluster, r.ResourceGroup)
 	_, err := overlayCloudConfig(dir, "config", map[string]string{
 		"resourceGroup":     r.ResourceGroup,
-		"vnetName":          cluster.VirtualNetwork(),
-		"vnetResourceGroup": r.ResourceGroup,
-		"subnetName":        cluster.Subnet(names.Worker),
+		"vnetName":          network.VirtualNetwork,
+		"vnetResourceGroup": network.ResourceGroup,
+		"subnetName":        network.WorkerSubnet,
 		"securityGroupName": cluster.SecurityGroup(),
 		"loadBalancerSku":   strings.ToLower(r.Topology.LoadBalancerSKU),
 	})
 	return err
-}
-
-// addEndpoints applies stamp.endpoints, and puts the document on every node.
-func (r Request) addEndpoints(dir folder) error {
-	overrides := r.Stamp.Endpoints
-	document, err := overlayCloudConfig(dir, "endpoints", map[string]string{
-		"activeDirectoryEndpoint": overrides.Login,
-		"tokenAudience":           overrides.Audience,
-		"graphEndpoint":           overrides.Graph,
-		"storageEndpointSuffix":   overrides.StorageSuffix,
-	})
-	if err != nil {
-		return err
-	}
-	return addMachineConfigs(dir, "endpoints", ignition.Endpoints(document))
 }
 
 // overlayCloudConfig sets the non-empty values in one JSON document of the ConfigMap.
@@ -92,41 +78,60 @@ func overlayCloudConfig(dir folder, key string, values map[string]string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	return edited, dir.setField(cloudConfigFile, string(edited), "data", key)
+	return edited, dir.edit(cloudConfigFile, func(fields map[string]any) error {
+		return unstructured.SetNestedField(fields, string(edited), "data", key)
+	})
 }
 
-func addMachineConfigs(dir folder, purpose string, config *ignition.Config) error {
-	for _, role := range []string{names.Master, names.Worker} {
-		mc, err := config.MachineConfig(role, purpose)
-		if err != nil {
-			return err
+// editDNS names the zone that we use, or none. The installer names the base domain's, which may not exist.
+func (r Request) editDNS(dir folder) error {
+	return dir.edit(dnsFile, func(fields map[string]any) error {
+		if r.ZoneID == "" {
+			unstructured.RemoveNestedField(fields, "spec", "publicZone")
+			return nil
 		}
-		if err := dir.writeYAML("openshift/99_openshift-machineconfig_"+mc.Metadata.Name+".yaml", mc); err != nil {
+		return unstructured.SetNestedField(fields, r.ZoneID, "spec", "publicZone", "id")
+	})
+}
+
+// addOwn writes one object to a file, since bootstrap applies only one from each.
+func (r Request) addOwn(dir folder) error {
+	overrides := r.Stamp.Endpoints
+	endpoints, err := overlayCloudConfig(dir, "endpoints", map[string]string{
+		"activeDirectoryEndpoint": overrides.Login,
+		"tokenAudience":           overrides.Audience,
+		"graphEndpoint":           overrides.Graph,
+		"storageEndpointSuffix":   overrides.StorageSuffix,
+	})
+	if err != nil {
+		return err
+	}
+	settings, settingsErr := r.Own()
+	once, onceErr := r.AtInstall(endpoints, r.Registry)
+	if err := cmp.Or(settingsErr, onceErr); err != nil {
+		return err
+	}
+	for _, o := range append(settings, once...) {
+		name := "manifests/azurestack-" + strings.ToLower(path.Base(o.Collection())+"-"+strings.TrimPrefix(o.Namespace+"-"+o.Name, "-"))
+		// Kinds that the release brings with it go where the installer puts its own of them.
+		if strings.Contains(o.APIVersion, "openshift.io") {
+			name = "openshift/99_" + path.Base(name)
+		}
+		if err := dir.writeYAML(name+".yaml", o.JSON); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// editDNS names the zone that we use. The installer names the base domain's, which may not exist.
-func (r Request) editDNS(dir folder) error {
-	return dir.setField(dnsFile, r.ZoneID, "spec", "publicZone", "id")
-}
-
-// addCredentials writes one Secret to a file, since bootstrap applies only one from each.
-func (r Request) addCredentials(dir folder) error {
-	for _, secret := range r.OperatorSecrets() {
-		if err := dir.writeYAML("manifests/"+secret.Namespace+"-"+secret.Name+"-credentials.yaml", secret); err != nil {
+// addUsers comes last, and under a prefix, so that it neither suffers nor undoes our edits.
+func (r Request) addUsers(dir folder) error {
+	for name, document := range r.Manifests {
+		name = path.Base(name)
+		extension := path.Ext(name)
+		if err := dir.write("openshift/user-"+strings.TrimSuffix(name, extension)+strings.ToLower(extension), []byte(document)); err != nil {
 			return err
 		}
 	}
-	return dir.writeYAML("manifests/cco-configmap.yaml", corev1.ConfigMap{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace:   "openshift-cloud-credential-operator",
-			Name:        "cloud-credential-operator-config",
-			Annotations: map[string]string{"release.openshift.io/create-only": "true"},
-		},
-		Data: map[string]string{"disabled": "true"},
-	})
+	return nil
 }

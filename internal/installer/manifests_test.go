@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
@@ -20,21 +21,22 @@ const awkward = "it's \"$(a)\": #b\n- `c` %s \\ {{d}}"
 
 func request() Request {
 	masters := spec.Pool{Replicas: 3, VMSize: "Standard_DS4_v2", DiskSizeGB: 1023, DiskType: spec.PremiumDisk}
-	return Request{
-		InstallAssets: spec.InstallAssets{
-			InfraID: "demo-ours1", ResourceGroup: "demo-rg", PullSecret: awkward, SSHKey: awkward,
+	return Request{Cluster: manifest.Cluster{
+		InfraID: "demo-ours1", ResourceGroup: "demo-rg",
+		Settings: spec.Settings{
+			PullSecret: awkward, SSHKey: awkward,
 			ZoneID: "/subscriptions/s/resourceGroups/dns-rg/providers/Microsoft.Network/dnsZones/demo.example.test",
-			Topology: spec.Topology{
-				Name: "demo", BaseDomain: "example.test", LoadBalancerSKU: "Basic", MachineCIDR: "10.0.0.0/16",
-				ControlPlane: masters, Workers: []spec.Pool{{Replicas: 1}, {Replicas: 2}},
-			},
+		},
+		Topology: spec.Topology{
+			Name: "demo", BaseDomain: "example.test", LoadBalancerSKU: "Basic", MachineCIDR: "10.0.0.0/16",
+			ControlPlane: masters, Workers: []spec.Pool{{Replicas: 1}, {Replicas: 2}},
 		},
 		Stamp: spec.Stamp{
 			ARMEndpoint: "https://management.east.stamp.test", Region: "east", CABundle: "<PEM>\n",
 			Endpoints: spec.Endpoints{StorageSuffix: "other.test"},
 		},
-		Principal: principal.Principal{SubscriptionID: "s", TenantID: "adfs", ClientID: "c", Secret: awkward},
-	}
+		Deployer: principal.Principal{SubscriptionID: "s", TenantID: "adfs", ClientID: "c", Secret: awkward},
+	}}
 }
 
 func recorded(t *testing.T, name string) []byte {
@@ -74,7 +76,7 @@ func TestOurEditsOnTheRealInstallersManifests(t *testing.T) {
 	assert.Contains(t, field(cloudConfigFile, "data", "endpoints"), `"storageEndpointSuffix": "other.test"`)
 	assert.Len(t, dir.glob("openshift/*-azurestack-endpoints.yaml"), 2)
 
-	files := dir.glob("manifests/*-credentials.yaml")
+	files := dir.glob("manifests/azurestack-secrets-*")
 	assert.Len(t, files, 7)
 	for _, name := range files {
 		var secret corev1.Secret
@@ -137,7 +139,7 @@ func TestTheInstallerGetsItsOwnCredentialsAndLeavesNothing(t *testing.T) {
 	credentials, rest, _ := strings.Cut(string(seen), "\n")
 	var got principal.Principal
 	require.NoError(t, json.Unmarshal([]byte(credentials), &got))
-	assert.Equal(t, request().Principal, got)
+	assert.Equal(t, request().Deployer, got)
 	assert.NotContains(t, rest, "the deployer's")
 	assert.True(t, strings.HasSuffix(rest, "<PEM>\n"))
 	left, err := os.ReadDir(temp)

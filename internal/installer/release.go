@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
@@ -39,6 +41,11 @@ func (r Release) compare(minor int) int {
 		return gotMajor - 4
 	}
 	return gotMinor - minor
+}
+
+// Before reports whether the release is older than another.
+func (r Release) Before(other Release) bool {
+	return semver.Compare("v"+string(r), "v"+string(other)) < 0
 }
 
 // Supported reports whether the release is 4.16 or later.

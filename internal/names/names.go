@@ -77,6 +77,9 @@ func (c Cluster) APIAddress() string { return string(c) + "-master-pip" }
 // OutboundAddress names the public IP of the outbound rule.
 func (c Cluster) OutboundAddress() string { return string(c) + "-outbound-pip" }
 
+// IngressAddress names the router's public IP, where we make it.
+func (c Cluster) IngressAddress() string { return string(c) + "-default-v4" }
+
 // Image names the managed image.
 func (c Cluster) Image() string { return string(c) }
 
@@ -101,6 +104,9 @@ func (c Cluster) Machine(pool string, index int) string {
 
 // StorageAccount names the account for the image, Ignition and serial logs.
 func (c Cluster) StorageAccount() string { return c.account("sa") }
+
+// RegistryAccount names the image registry's account, where we make it.
+func (c Cluster) RegistryAccount() string { return c.account("ir") }
 
 // account keeps the ID's end when it must cut: that is what makes it unique on the stamp.
 func (c Cluster) account(suffix string) string {

@@ -24,3 +24,11 @@ func lastAddress(subnet netip.Prefix) netip.Addr {
 	binary.BigEndian.PutUint32(address[:], binary.BigEndian.Uint32(address[:])|^uint32(0)>>subnet.Bits())
 	return netip.AddrFrom4(address)
 }
+
+// HighestUsable returns the address that dynamic leases reach last.
+func HighestUsable(subnet netip.Prefix) netip.Addr { return lastAddress(subnet).Prev() }
+
+// IsUsable reports whether a machine in the subnet may have the address.
+func IsUsable(subnet netip.Prefix, address netip.Addr) bool {
+	return subnet.Contains(address.Next()) && subnet.Contains(address.Prev().Prev().Prev().Prev())
+}

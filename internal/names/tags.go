@@ -11,6 +11,8 @@ const (
 	BootstrapTag = TagPrefix + "-bootstrap"
 	// RoleTag holds a VM's role.
 	RoleTag = TagPrefix + "-role"
+	// RebuildTag on a master says that its administrator has asked for it to be made again.
+	RebuildTag = TagPrefix + "-rebuild"
 
 	// Owned is the value of a cluster's ClusterTag.
 	Owned = "owned"

@@ -152,3 +152,9 @@ func readPEM(s string) (key crypto.PrivateKey, chain []*x509.Certificate, err er
 	}
 	return key, chain, nil
 }
+
+// PEM writes the key and chain unencrypted.
+func (c *ClientCertificate) PEM() []byte {
+	key := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(c.Key)})
+	return append(key, EncodeCertificates(c.Chain...)...)
+}

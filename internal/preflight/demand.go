@@ -7,7 +7,6 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 // demand is how much of each quota something takes.
@@ -34,33 +33,19 @@ func (s *site) infrastructureDemand() demand {
 			need[c]++
 		}
 	}
-	add(networks, names.TypeVirtualNetwork, s.cluster.VirtualNetwork(), true)
+	add(networks, names.TypeVirtualNetwork, s.cluster.VirtualNetwork(), !s.Topology.Network.Given())
 	add(groups, names.TypeSecurityGroup, s.cluster.SecurityGroup(), true)
-	add(balancers, names.TypeBalancer, s.cluster.PublicBalancer(), true)
+	add(balancers, names.TypeBalancer, s.cluster.PublicBalancer(), s.Topology.HasPublicBalancer())
 	add(balancers, names.TypeBalancer, s.cluster.InternalBalancer(), true)
-	add(publicIPs, names.TypePublicIP, s.cluster.APIAddress(), true)
+	add(publicIPs, names.TypePublicIP, s.cluster.APIAddress(), !s.Topology.Internal)
 	add(publicIPs, names.TypePublicIP, s.cluster.OutboundAddress(), sku == names.Standard)
 	add(sets, names.TypeAvailabilitySet, s.cluster.AvailabilitySet(sku, names.Master), true)
 	add(sets, names.TypeAvailabilitySet, s.cluster.AvailabilitySet(sku, names.Worker), sku == names.Standard)
 	add(accounts, names.TypeStorageAccount, s.cluster.StorageAccount(), true)
-	if !s.live { // the cluster's own: the router's address and the registry's account
-		need[publicIPs]++
-		need[accounts]++
-	}
+	// The router's address and the registry's account, which either we or the cluster make.
+	add(publicIPs, names.TypePublicIP, s.cluster.IngressAddress(), !s.live && !s.Topology.Internal)
+	add(accounts, names.TypeStorageAccount, s.cluster.RegistryAccount(), !s.live && s.Topology.Has(spec.CapabilityRegistry))
 	return need
-}
-
-type virtualMachine struct {
-	Name       string
-	Properties struct {
-		HardwareProfile struct{ VMSize string }
-		StorageProfile  struct {
-			OSDisk struct {
-				DiskSizeGB  int
-				ManagedDisk struct{ StorageAccountType string }
-			}
-		}
-	}
 }
 
 // machineDemands is what each stage adds, and what a bootstrap VM that exists will give back.
@@ -72,9 +57,13 @@ func (s *site) machineDemands(ctx context.Context) (machineDemands, error) {
 	if err != nil {
 		return d, err
 	}
-	existing, err := s.existingMachines(ctx)
+	machines, err := s.client.Machines(ctx, s.groupID)
 	if err != nil {
 		return d, err
+	}
+	existing := map[string]spec.Pool{}
+	for _, m := range machines {
+		existing[m.Name] = m
 	}
 	count := func(into demand, p spec.Pool, times int) {
 		size, _ := findSize(sizes, p.VMSize)
@@ -111,22 +100,13 @@ func (s *site) machineDemands(ctx context.Context) (machineDemands, error) {
 		for i := range p.Replicas {
 			add(d.workers, s.cluster.Machine(p.Name, i), p)
 		}
-	}
-	return d, nil
-}
-
-// existingMachines describes each VM in the group as a pool of one.
-func (s *site) existingMachines(ctx context.Context) (map[string]spec.Pool, error) {
-	machines := map[string]spec.Pool{}
-	if s.group == nil {
-		return machines, nil
-	}
-	list, err := stamp.List[virtualMachine](ctx, s.client, string(s.groupID)+"/providers/"+names.TypeVM)
-	for _, vm := range list {
-		disk := vm.Properties.StorageProfile.OSDisk
-		machines[strings.ToLower(vm.Name)] = spec.Pool{
-			VMSize: vm.Properties.HardwareProfile.VMSize, DiskSizeGB: disk.DiskSizeGB, DiskType: disk.ManagedDisk.StorageAccountType,
+		// The machine API names its VMs itself: the set's name, and five random characters.
+		for name, old := range existing {
+			if rest, ours := strings.CutPrefix(name, s.InfraID+"-"+p.Name+"-"); p.MachineAPI && ours && len(rest) == 5 {
+				count(d.workers, old, -1)
+				d.workers[nics]--
+			}
 		}
 	}
-	return machines, err
+	return d, nil
 }

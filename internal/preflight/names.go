@@ -3,6 +3,7 @@ package preflight
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -11,19 +12,47 @@ import (
 )
 
 func (s *site) checkNames(ctx context.Context, report *Report) error {
-	if s.group != nil && !s.owns(s.group.Tags) {
-		if s.group.Tags.Owner() != "" {
-			report.Problems.Addf("cluster.name", "resource group %s belongs to another stack, probably one with this same config; choose another name",
-				s.ResourceGroup)
-			return nil // every other name would clash for the same reason
+	if !s.checkGroup(report) {
+		return nil // every other name would clash for the same reason
+	}
+	err := s.checkAccountName(ctx, s.cluster.StorageAccount(), report)
+	if err == nil && s.Topology.RegistryAccount {
+		err = s.checkAccountName(ctx, s.cluster.RegistryAccount(), report)
+	}
+	switch {
+	case s.NoRecords:
+		return err
+	case s.ZoneResourceGroup != "":
+		return errors.Join(err, s.checkExistingZone(ctx, report))
+	}
+	return errors.Join(err, s.checkNewZone(ctx, report))
+}
+
+// checkGroup reports whether the cluster's names are free of another stack's.
+func (s *site) checkGroup(report *Report) bool {
+	switch {
+	case s.group == nil || s.owns(s.group.Tags):
+	case s.group.Tags.Owner() != "":
+		report.Problems.Addf("cluster.name", "resource group %s belongs to another stack, probably one with this same config; choose another name",
+			s.ResourceGroup)
+		return false
+	case !s.SharedGroup:
+		report.Problems.Addf("cluster.resourceGroup", "%s already exists, and this stack did not make it; to share it, name it in this key", s.ResourceGroup)
+	case !slices.ContainsFunc(s.resources, func(r stamp.Resource) bool { return s.owns(r.Tags) }):
+		// What a destroy would take for this cluster's must not be there before it.
+		lookalikes, _ := sweep.Claim{Cluster: s.cluster}.Split(nil, s.resources)
+		for _, r := range s.resources {
+			if sweep.ClaimOf(r.Tags).Cluster == s.cluster {
+				lookalikes = append(lookalikes, r)
+			}
 		}
-		report.Problems.Addf("cluster.resourceGroup", "%s already exists, and this stack did not make it; name another", s.ResourceGroup)
+		if len(lookalikes) > 0 {
+			report.Problems.Addf("cluster.name", "group %s already holds %s, of a cluster with the infra ID %s; choose another name",
+				s.ResourceGroup, lookalikes[0].Name, s.cluster)
+			return false
+		}
 	}
-	checkZone := s.checkNewZone
-	if s.ZoneResourceGroup != "" {
-		checkZone = s.checkExistingZone
-	}
-	return errors.Join(s.checkAccountName(ctx, s.cluster.StorageAccount(), report), checkZone(ctx, report))
+	return true
 }
 
 func (s *site) checkAccountName(ctx context.Context, name string, report *Report) error {

@@ -48,6 +48,8 @@ var checks = []struct {
 	{spec.CheckSizes, false, (*site).checkSizes},
 	{spec.CheckQuota, false, (*site).checkQuota},
 	{spec.CheckNames, true, (*site).checkNames},
+	{spec.CheckNetwork, true, (*site).checkNetwork},
+	{spec.CheckPrincipals, false, (*site).checkPrincipals},
 	{spec.CheckClock, false, (*site).checkClock},
 	{spec.CheckImage, true, (*site).checkImage},
 	{spec.CheckRelease, true, (*site).checkRelease},
@@ -79,7 +81,9 @@ func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report 
 		report.Problems = append(report.Problems, part.Problems...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
 	}
-	if !s.live {
+	if s.live {
+		s.warnOfLostMasters(&report)
+	} else {
 		s.warnUnverified(&report)
 	}
 	return report
@@ -110,6 +114,14 @@ func (s *site) survey(ctx context.Context) (err error) {
 		s.live, err = s.client.Bootstrapped(ctx, set.ID)
 	}
 	return err
+}
+
+func (s *site) warnOfLostMasters(report *Report) {
+	for i := range s.Topology.ControlPlane.Replicas {
+		if name := s.cluster.Machine(names.Master, i); s.find(names.TypeVM, name) == nil {
+			report.Warnings.Addf("controlPlane", "%s is gone; see \"A lost master\" in docs/operations.md", name)
+		}
+	}
 }
 
 func (s *site) owns(tags stamp.Tags) bool { return s.OwnerID != "" && tags.Owner() == s.OwnerID }

@@ -28,6 +28,13 @@ type scene struct {
 func (s scene) masters() *spec.Pool { return &s.plan.Topology.ControlPlane }
 func (s scene) workers() *spec.Pool { return &s.plan.Topology.Workers[0] }
 
+func (s scene) useNetwork() *spec.ExistingNetwork {
+	s.SeedNetwork()
+	s.plan.Topology.MachineCIDR = "10.7.0.0/16"
+	s.plan.Topology.Network = spec.ExistingNetwork{ResourceGroup: "net", VirtualNetwork: "site", MasterSubnet: "masters", WorkerSubnet: "workers"}
+	return &s.plan.Topology.Network
+}
+
 func check(t *testing.T, profile arm.Profile, skew time.Duration, arrange func(scene)) (report Report) {
 	s := rig.Start(t, emulator.Options{Identity: emulator.Entra, Profile: profile, ClockSkew: skew})
 	s.SeedZone("dns", "example.test")
@@ -103,6 +110,17 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 		{check: "names", want: "cluster.name: api.demo.example.test already exists, for cluster old-abcde", arrange: func(s scene) {
 			s.Seed(rig.ID("dns", arm.TypeZone, "example.test/A/api.demo"), rig.Record("192.0.2.1", map[string]string{"kubernetes.io_cluster.old-abcde": "owned"}))
 		}},
+		{check: "names", want: "group c1-rg already holds c1-nsg, of a cluster with the infra ID c1", arrange: func(s scene) {
+			s.plan.SharedGroup = true
+			s.Seed(rig.ID("c1-rg", arm.TypeNSG, "c1-nsg"), &arm.NSG{Envelope: arm.Envelope{Tags: map[string]string{"kubernetes.io_cluster.c1": "owned"}}})
+		}},
+		{check: "network", arrange: func(s scene) { s.useNetwork().WorkerSubnet = "none" }, want: "network.existing.workerSubnet: there is no subnet none"},
+		{check: "network", arrange: func(s scene) { s.useNetwork(); s.plan.Topology.MachineCIDR = "10.7.0.0/24" }, want: "network.machineCidr: 10.7.0.0/24 does not hold subnet workers"},
+		{check: "network", arrange: func(s scene) { s.useNetwork(); s.plan.IngressAddress = "10.7.1.4" }, want: "10.7.1.4, the router's address, is in use by somebodys-nic"},
+		{check: "principals", want: "credentials.operators.ingress: https://login.microsoftonline.com/ refused client stranger", arrange: func(s scene) {
+			s.plan.Principals = []spec.Principal{{Operator: "ingress", ClientID: "stranger", ClientSecret: "s"}}
+		}},
+		{check: "release", arrange: func(s scene) { s.plan.Version = "4.18.9" }, want: "cluster.version: is 4.18.9, but the installer installs 4.19.0"},
 		{check: "clock", skew: -20 * time.Minute, want: "this machine's clock is 20m0s ahead of the stamp's"},
 		{check: "image", arrange: func(s scene) { s.plan.Image.Source += ".old" }, want: ".vhd.gz.old answers 404 Not Found"},
 		{check: "image", arrange: func(s scene) { s.plan.Image = spec.Image{BlobURL: "https://a.blob.core.windows.net/c/b"} }, want: "image.blobUrl: is not a blob on this stamp"},

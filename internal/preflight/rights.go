@@ -33,7 +33,7 @@ func (s *site) checkRights(ctx context.Context, report *Report) error {
 			actions = append(actions, resourceType+"/write")
 		}
 	}
-	if err := s.require(ctx, report, scope, actions); err != nil || s.ZoneResourceGroup == "" {
+	if err := s.require(ctx, report, scope, actions); err != nil || s.ZoneResourceGroup == "" || s.NoRecords {
 		return err
 	}
 	err := s.require(ctx, report, string(s.client.Group(s.ZoneResourceGroup)), []string{names.TypeZone + "/A/write"})
@@ -60,5 +60,17 @@ func (s *site) require(ctx context.Context, report *Report, scope string, action
 	}
 	report.Problems.Addf("credentials.clientId", "%s lacks %s on %s; give it the Contributor role there",
 		s.client.Principal.ClientID, strings.Join(missing, ", "), scope)
+	return nil
+}
+
+// checkPrincipals signs in as each of the cluster's own, whose wrong secret would otherwise show as a stalled operator.
+func (s *site) checkPrincipals(ctx context.Context, report *Report) error {
+	for _, p := range s.Principals {
+		path := "credentials.cluster"
+		if p.Operator != "" {
+			path = "credentials.operators." + p.Operator
+		}
+		report.Problems.Add(path, s.client.TrySecret(ctx, p.ClientID, p.ClientSecret))
+	}
 	return nil
 }

@@ -49,13 +49,20 @@ func (s *site) checkClock(_ context.Context, report *Report) error {
 	return nil
 }
 
-// neededTypes lists what an install creates, by namespace.
+// neededTypes lists what this install uses.
 func (s *site) neededTypes() []string {
-	return []string{
+	types := []string{
 		names.TypeAvailabilitySet, names.TypeDisk, names.TypeImage, names.TypeVM,
-		names.TypeBalancer, names.TypeNIC, names.TypePublicIP, names.TypeSecurityGroup, names.TypeVirtualNetwork, names.TypeZone,
+		names.TypeBalancer, names.TypeNIC, names.TypePublicIP, names.TypeSecurityGroup,
 		names.TypeStorageAccount,
 	}
+	if !s.Topology.Network.Given() {
+		types = append(types, names.TypeVirtualNetwork)
+	}
+	if !s.NoRecords {
+		types = append(types, names.TypeZone)
+	}
+	return types
 }
 
 type resourceProvider struct {

@@ -25,7 +25,15 @@ func (s *site) warnUnverified(report *Report) {
 			"behind a Basic balancer the nodes' egress address is unverified; if they cannot reach api, add the one that the stamp uses",
 		},
 		{
-			s.ZoneResourceGroup == "", "dns.zoneResourceGroup",
+			s.PinnedIngress, "dns.mode",
+			"pins the router's address, which is unverified on a stamp",
+		},
+		{
+			s.Topology.Internal || s.Topology.Network.Given(), "cluster.publish",
+			"OpenShift's support matrix lists neither private clusters nor existing networks on Azure Stack Hub",
+		},
+		{
+			s.ZoneResourceGroup == "" && !s.NoRecords, "dns.zoneResourceGroup",
 			"is not set, so the cluster gets a new zone; whether a stamp resolves one before it is delegated is unverified, so add the NS records that `up` prints",
 		},
 	} {

@@ -18,6 +18,8 @@ type Plugin struct {
 	OnStamp bool
 	// Resources is keyed by type token.
 	Resources map[string]Resource
+	// Functions is keyed by token too. They only read.
+	Functions map[string]Function
 }
 
 // Resource is the life cycle of one type. Its methods see values without

@@ -11,6 +11,13 @@ const (
 	TypeBootstrapComplete = "openshift:index:BootstrapComplete"
 	TypeNode              = "openshift:index:Node"
 	TypeClusterReady      = "openshift:index:ClusterReady"
+	TypeClusterSettings   = "openshift:index:ClusterSettings"
+	TypeJoinConfig        = "openshift:index:JoinConfig"
+	TypeMachineSet        = "openshift:index:MachineSet"
+	TypeInfraPlacement    = "openshift:index:InfraPlacement"
+	TypeBlobContainer     = "openshift:index:BlobContainer"
+
+	FunctionGetSite = "openshift:index:getSite"
 )
 
 // Identity asks for the facts that a cluster keeps for life.
@@ -20,6 +27,7 @@ type Identity struct {
 	InfraID         string `pulumi:"infraId"`
 	ResourceGroup   string `pulumi:"resourceGroup"`
 	LoadBalancerSKU string `pulumi:"loadBalancerSku"`
+	NodeDNS         bool   `pulumi:"nodeDns"`
 	Installer       string `pulumi:"installer"`
 	Image           Image  `pulumi:"image"`
 	// Fixed holds, by config path, settings that an installed cluster cannot change.
@@ -35,6 +43,10 @@ type IdentityState struct {
 	LoadBalancerSKU string `pulumi:"loadBalancerSku"`
 	OwnerID         string `pulumi:"ownerId"`
 	Image           Image  `pulumi:"image"`
+	// SharedGroup says that the group was there before the cluster, and outlives it.
+	SharedGroup bool `pulumi:"sharedGroup"`
+	// NodeDNS says that the cluster was installed with DNS on its nodes, and did not move there later.
+	NodeDNS bool `pulumi:"nodeDns"`
 }
 
 // Image says where RHCOS comes from: Source, or BlobURL if it is on the stamp already.
@@ -58,55 +70,29 @@ type VhdUploadState struct {
 
 // InstallAssets is one run of openshift-install.
 type InstallAssets struct {
-	Installer     string `pulumi:"installer"`
-	Release       string `pulumi:"release"`
-	InfraID       string `pulumi:"infraId"`
-	ResourceGroup string `pulumi:"resourceGroup"`
-	PullSecret    string `pulumi:"pullSecret"`
-	SSHKey        string `pulumi:"sshKey"`
-	// ZoneID is where the ingress operator writes *.apps.
-	ZoneID   string   `pulumi:"zoneId"`
-	Topology Topology `pulumi:"topology"`
+	Installer     string   `pulumi:"installer"`
+	Release       string   `pulumi:"release"`
+	InfraID       string   `pulumi:"infraId"`
+	ResourceGroup string   `pulumi:"resourceGroup"`
+	Topology      Topology `pulumi:"topology"`
+	Settings      Settings `pulumi:"settings"`
+	// Manifests holds the user's own, by file name.
+	Manifests map[string]string `pulumi:"manifests"`
+	Registry  RegistryStorage   `pulumi:"registry"`
 }
 
-// Topology is the part of an install that is known before anything exists.
-type Topology struct {
-	Name            string `pulumi:"name"`
-	BaseDomain      string `pulumi:"baseDomain"`
-	LoadBalancerSKU string `pulumi:"loadBalancerSku"`
-	MachineCIDR     string `pulumi:"machineCidr"`
-	PodCIDR         string `pulumi:"podCidr"`
-	ServiceCIDR     string `pulumi:"serviceCidr"`
-	ControlPlane    Pool   `pulumi:"controlPlane"`
-	Workers         []Pool `pulumi:"workers"`
-	FIPS            bool   `pulumi:"fips"`
+// RegistryStorage is a container for the image registry. Empty, its operator makes one.
+type RegistryStorage struct {
+	Account   string `pulumi:"account"`
+	Container string `pulumi:"container"`
+	Key       string `pulumi:"key"`
 }
 
-// Domain is the cluster's own DNS domain.
-func (t Topology) Domain() string { return t.Name + "." + t.BaseDomain }
-
-// WorkerCount sums the pools.
-func (t Topology) WorkerCount() (count int) {
-	for _, pool := range t.Workers {
-		count += pool.Replicas
-	}
-	return count
+// BlobContainer is a private container.
+type BlobContainer struct {
+	StorageAccountID string `pulumi:"storageAccountId"`
+	Name             string `pulumi:"name"`
 }
-
-// Pool is a number of like machines.
-type Pool struct {
-	Name       string `pulumi:"name"`
-	Replicas   int    `pulumi:"replicas"`
-	VMSize     string `pulumi:"vmSize"`
-	DiskSizeGB int    `pulumi:"diskSizeGB"`
-	DiskType   string `pulumi:"diskType"`
-}
-
-// Disk types that a stamp has.
-const (
-	PremiumDisk  = "Premium_LRS"
-	StandardDisk = "Standard_LRS"
-)
 
 // InstallAssetsState is what the installer wrote.
 type InstallAssetsState struct {
@@ -119,6 +105,8 @@ type InstallAssetsState struct {
 	Kubeconfig        string `pulumi:"kubeconfig"`
 	KubeadminPassword string `pulumi:"kubeadminPassword"`
 	Metadata          string `pulumi:"metadata"`
+	// Applied holds the digests of the Settings that are in the assets.
+	Applied map[string]string `pulumi:"applied"`
 	// The root CA signs the machine config server's certificate.
 	RootCACertificate string `pulumi:"rootCaCertificate"`
 	RootCAKey         string `pulumi:"rootCaKey"`
@@ -135,41 +123,7 @@ type Sweeper struct {
 	MachinesOnly bool `pulumi:"machinesOnly"`
 }
 
-// Preflight describes the install for checks against the stamp.
-type Preflight struct {
-	InfraID           string   `pulumi:"infraId"`
-	ResourceGroup     string   `pulumi:"resourceGroup"`
-	OwnerID           string   `pulumi:"ownerId"`
-	Release           string   `pulumi:"release"`
-	Image             Image    `pulumi:"image"`
-	Topology          Topology `pulumi:"topology"`
-	ZoneResourceGroup string   `pulumi:"zoneResourceGroup"`
-	RestrictsAPI      bool     `pulumi:"restrictsApi"`
-	Skip              []string `pulumi:"skip"`
-}
-
-// Names of the preflight checks.
-const (
-	CheckRegion    = "region"
-	CheckProviders = "providers"
-	CheckRights    = "rights"
-	CheckSizes     = "sizes"
-	CheckQuota     = "quota"
-	CheckNames     = "names"
-	CheckClock     = "clock"
-	CheckImage     = "image"
-	CheckRelease   = "release"
-)
-
-// PreflightChecks lists the checks that Preflight.Skip may name.
-func PreflightChecks() []string {
-	return []string{
-		CheckRegion, CheckProviders, CheckRights, CheckSizes, CheckQuota,
-		CheckNames, CheckClock, CheckImage, CheckRelease,
-	}
-}
-
 // SecretAssets names the secret fields of InstallAssetsState.
 func SecretAssets() []string {
-	return []string{"bootstrapIgnition", "masterIgnition", "workerIgnition", "kubeconfig", "kubeadminPassword", "rootCaKey"}
+	return []string{"bootstrapIgnition", "masterIgnition", "workerIgnition", "kubeconfig", "kubeadminPassword", "rootCaKey", "applied"}
 }

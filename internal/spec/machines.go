@@ -20,6 +20,7 @@ type Bootstrap struct {
 	ImageID           string            `pulumi:"imageId"`
 	SubnetID          string            `pulumi:"subnetId"`
 	AvailabilitySetID string            `pulumi:"availabilitySetId"`
+	SecurityGroupID   string            `pulumi:"securityGroupId"`
 	PoolIDs           []string          `pulumi:"poolIds"`
 	VMSize            string            `pulumi:"vmSize"`
 	SSHPublicKey      string            `pulumi:"sshPublicKey"`
@@ -86,6 +87,16 @@ type ClusterReady struct {
 	API     API       `pulumi:"api"`
 	Masters []Machine `pulumi:"masters"`
 	Timeout string    `pulumi:"timeout"`
+	// Update, if it has a version, is the release to bring the cluster to.
+	Update          Update `pulumi:"update"`
+	UpdateTimeout   string `pulumi:"updateTimeout"`
+	LoadBalancerSKU string `pulumi:"loadBalancerSku"`
+}
+
+// Update names a release. Without an Image, the cluster must be offered the Version.
+type Update struct {
+	Version string `pulumi:"version"`
+	Image   string `pulumi:"image"`
 }
 
 // ClusterReadyState describes an installed cluster.
@@ -94,4 +105,51 @@ type ClusterReadyState struct {
 	IngressAddress string `pulumi:"ingressAddress"`
 	// Kubeconfig also trusts the ingress CA, which `oc login` needs.
 	Kubeconfig string `pulumi:"kubeconfig"`
+}
+
+// JoinConfig is the Ignition pointer for new workers, read from the live cluster.
+type JoinConfig struct {
+	API API `pulumi:"api"`
+	// Host is where nodes find the machine config server, and Fallback where they do if its certificate lacks Host.
+	Host     string `pulumi:"host"`
+	Fallback string `pulumi:"fallback"`
+	// Installed is the installer's pointer, for a cluster that keeps none.
+	Installed string `pulumi:"installed"`
+	// Joining names the VMs that this run creates. With none, the pointer is not read again.
+	Joining []string `pulumi:"joining"`
+	Timeout string   `pulumi:"timeout"`
+}
+
+// JoinConfigState holds the pointer.
+type JoinConfigState struct {
+	Ignition string `pulumi:"ignition"`
+}
+
+// MachineSet is a pool whose VMs the cluster makes.
+type MachineSet struct {
+	API           API               `pulumi:"api"`
+	InfraID       string            `pulumi:"infraId"`
+	ResourceGroup string            `pulumi:"resourceGroup"`
+	Pool          Pool              `pulumi:"pool"`
+	Labels        map[string]string `pulumi:"labels"`
+	Taints        []Taint           `pulumi:"taints"`
+	// The set names only what these IDs show to exist.
+	ImageID           string   `pulumi:"imageId"`
+	SubnetID          string   `pulumi:"subnetId"`
+	AvailabilitySetID string   `pulumi:"availabilitySetId"`
+	PoolIDs           []string `pulumi:"poolIds"`
+	SecurityGroupID   string   `pulumi:"securityGroupId"`
+	Timeout           string   `pulumi:"timeout"`
+}
+
+// InfraLabel marks the nodes that take the router and the registry.
+const InfraLabel = "node-role.kubernetes.io/infra"
+
+// InfraPlacement puts the router and the registry on infra nodes.
+type InfraPlacement struct {
+	API API `pulumi:"api"`
+	// Taints are those of the infra pools, to be tolerated.
+	Taints   []Taint `pulumi:"taints"`
+	Registry bool    `pulumi:"registry"`
+	Timeout  string  `pulumi:"timeout"`
 }

@@ -17,6 +17,7 @@ type Stamp struct {
 	CABundle    string            `pulumi:"caBundle"`
 	Endpoints   Endpoints         `pulumi:"endpoints"`
 	APIVersions map[string]string `pulumi:"apiVersions"`
+	VMBatch     VMBatch           `pulumi:"vmBatch"`
 
 	SubscriptionID            string `pulumi:"subscriptionId"`
 	TenantID                  string `pulumi:"tenantId"`
@@ -24,6 +25,12 @@ type Stamp struct {
 	ClientSecret              string `pulumi:"clientSecret"`
 	ClientCertificateFile     string `pulumi:"clientCertificateFile"`
 	ClientCertificatePassword string `pulumi:"clientCertificatePassword"`
+}
+
+// VMBatch is how many VMs may be started within Pause, a Go duration. A zero Size is no limit.
+type VMBatch struct {
+	Size  int    `pulumi:"size"`
+	Pause string `pulumi:"pause"`
 }
 
 // Endpoints replaces what discovery finds. Empty fields are discovered.

@@ -85,6 +85,9 @@ func (v pinnedVersion) Do(request *policy.Request) (*http.Response, error) {
 	return request.Next()
 }
 
+// Key returns the account's key, for a client other than this one.
+func (a *Account) Key() string { return base64.StdEncoding.EncodeToString(a.key) }
+
 // Container returns a client for a container, which may not exist.
 func (a *Account) Container(name string) *container.Client { return a.service.NewContainerClient(name) }
 

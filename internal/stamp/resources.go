@@ -2,9 +2,11 @@ package stamp
 
 import (
 	"context"
+	"net/netip"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 // Tags are a resource's tags, or a record set's metadata.
@@ -75,4 +77,41 @@ func (c *Client) DeleteVM(ctx context.Context, id, osDisk string) error {
 func (c *Client) Bootstrapped(ctx context.Context, availabilitySetID string) (bool, error) {
 	set, err := Find[Resource](ctx, c, availabilitySetID)
 	return set != nil && set.Tags.Get(names.BootstrapTag) == names.Complete, err
+}
+
+// Machines describes each VM in a group as a pool of one, under its lower-case name.
+func (c *Client) Machines(ctx context.Context, group names.GroupID) (machines []spec.Pool, _ error) {
+	type virtualMachine struct {
+		Name       string
+		Properties struct {
+			HardwareProfile struct{ VMSize string }
+			StorageProfile  struct {
+				OSDisk struct {
+					DiskSizeGB  int
+					ManagedDisk struct{ StorageAccountType string }
+				}
+			}
+		}
+	}
+	list, err := List[virtualMachine](ctx, c, string(group)+"/providers/"+names.TypeVM)
+	if IsNotFound(err) {
+		return nil, nil
+	}
+	for _, vm := range list {
+		disk := vm.Properties.StorageProfile.OSDisk
+		machines = append(machines, spec.Pool{
+			Name: strings.ToLower(vm.Name), Replicas: 1, VMSize: vm.Properties.HardwareProfile.VMSize,
+			DiskSizeGB: disk.DiskSizeGB, DiskType: disk.ManagedDisk.StorageAccountType,
+		})
+	}
+	return machines, err
+}
+
+// Subnet is a VNet's part.
+type Subnet struct {
+	Properties struct {
+		AddressPrefix        netip.Prefix
+		NetworkSecurityGroup *Reference
+		IPConfigurations     []Reference
+	}
 }

@@ -54,13 +54,26 @@ func signIn(ctx context.Context, client *http.Client, env Environment, p princip
 	// With the options that the pipeline will use, so that it finds this token cached.
 	_, err = credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{env.scope()}, EnableCAE: true})
 	if refusal, ok := errors.AsType[*azidentity.AuthenticationFailedError](err); ok && refusal.RawResponse != nil {
-		return nil, fmt.Errorf("%s: %s refused client %s of tenant %s (%s); if the credentials changed after the last `up`, add --run-program",
-			setting, env.Login, p.ClientID, p.TenantID, reason(refusal.RawResponse))
+		cause := &refusedError{fmt.Sprintf("%s refused client %s of tenant %s (%s)", env.Login, p.ClientID, p.TenantID, reason(refusal.RawResponse))}
+		return nil, fmt.Errorf("%s: %w; if the credentials changed after the last `up`, add --run-program", setting, cause)
 	}
 	if err != nil {
 		return nil, unreachable("stamp.endpoints.login", env.Login, err)
 	}
 	return credential, nil
+}
+
+type refusedError struct{ message string }
+
+func (e *refusedError) Error() string { return e.message }
+
+// TrySecret fails if another client of the same tenant cannot sign in.
+func (c *Client) TrySecret(ctx context.Context, clientID, secret string) error {
+	_, err := signIn(ctx, c.HTTP, c.Environment, principal.Principal{TenantID: c.Principal.TenantID, ClientID: clientID, Secret: secret})
+	if refused, ok := errors.AsType[*refusedError](err); ok {
+		return refused
+	}
+	return err
 }
 
 func (e Environment) scope() string { return e.Audience + "/.default" }

@@ -77,7 +77,7 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			want:    []string{"the SAS has expired", "sig=[secret]"},
 		},
 		"a missing operator Secret": {
-			meddle: "rm manifests/openshift-ingress-operator-cloud-credentials-credentials.yaml",
+			meddle: "rm manifests/*-openshift-ingress-operator-cloud-credentials.yaml",
 			stalls: "cluster",
 			want:   []string{`operator ingress is degraded: secret "openshift-ingress-operator/cloud-credentials" not found`},
 		},
@@ -126,5 +126,5 @@ func TestAStampThatHoldsAVMUntilItBoots(t *testing.T) {
 
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
 	s.Up()
-	requireHealthy(t, s.Stamp, "worker-0", "worker-1")
+	s.RequireHealthy("worker-0", "worker-1")
 }

@@ -35,7 +35,7 @@ workers:
 - {name: small, replicas: 1, diskType: Standard_LRS}
 - {name: big, replicas: 1, vmSize: Standard_DS4_v2, labels: {tier: db}, taints: [{key: db, effect: NoSchedule}]}`)
 	s.Up()
-	requireHealthy(t, s.Stamp, "big-0", "small-0")
+	s.RequireHealthy("big-0", "small-0")
 	assert.Equal(t, []string{infra + "-cluster"}, rig.Names[*arm.AvailabilitySet](s.Stamp))
 	assert.Empty(t, s.Outputs().SSHPrivateKey)
 	assert.Contains(t, string(rig.Object[json.RawMessage](s.Stamp, "machineconfigs/99-worker-ssh")), ed25519Key)
@@ -74,7 +74,7 @@ credentials: {clientCertificateFile: "`+rig.WriteFile(t, "deployer.pem", append(
 image: {blobUrl: "`+blobURL+`"}
 workers: null`)
 	writes := s.WritesDuring(func() { s.Up() })
-	requireHealthy(t, stamp)
+	stamp.RequireHealthy()
 	assert.Contains(t, rig.Object[corev1.Node](stamp, "nodes/"+infra+"-master-0").Labels, "node-role.kubernetes.io/worker")
 	assert.NotContains(t, strings.Join(writes, "\n"), "comp=page")
 

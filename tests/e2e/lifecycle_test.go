@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"crypto/tls"
-	"encoding/json"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -36,7 +35,7 @@ func TestFromAnEmptySubscriptionToAClusterAndBack(t *testing.T) {
 			assert.Empty(t, s.WritesDuring(func() { preview = s.Run("preview") }), "a preview sends no write")
 			s.Up()
 			outputs := s.Outputs()
-			requireHealthy(t, s.Stamp, "worker-0", "worker-1")
+			s.RequireHealthy("worker-0", "worker-1")
 			for _, r := range rig.All[arm.Resource](s.Stamp) {
 				if meta := r.Meta(); meta.Tags["openshift_azurestack_owner"] != "" && meta.Type != arm.TypeZone {
 					assert.Contains(t, preview, " "+meta.Name+" create", "the preview lists every resource by its final name")
@@ -71,13 +70,6 @@ func TestFromAnEmptySubscriptionToAClusterAndBack(t *testing.T) {
 			t.Run("every body fits Microsoft's OpenAPI documents", func(t *testing.T) { checkBodies(t, s.Requests()) })
 		})
 	}
-}
-
-func requireHealthy(t *testing.T, s *rig.Stamp, workers ...string) {
-	t.Helper()
-	require.Equal(t, rig.Machines(workers...), s.ReadyNodes())
-	require.Equal(t, rig.Machines(workers...), rig.Names[*arm.VM](s), "bootstrap is gone, and the cluster made no VM of its own")
-	require.Contains(t, string(rig.Object[json.RawMessage](s, "clusterversions/")), `{"status":"True","type":"Available"}`)
 }
 
 func checkOutputs(t *testing.T, s *rig.Stack, o rig.Outputs) {

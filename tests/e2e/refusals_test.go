@@ -74,5 +74,5 @@ func TestAMistakeThatReachedTheStateCanBeMended(t *testing.T) {
 
 	s.Edit(`image: null`)
 	s.Up()
-	requireHealthy(t, s.Stamp, "worker-0", "worker-1")
+	s.RequireHealthy("worker-0", "worker-1")
 }

@@ -72,7 +72,7 @@ func TestSecretsAreMarked(t *testing.T) {
 	for name, path := range map[string]string{
 		"azure-native stamp":             "clientSecret",
 		"openshift stamp":                "clientSecret",
-		"InstallAssets c1":               "pullSecret",
+		"InstallAssets c1":               "settings.pullSecret",
 		"Bootstrap c1-bootstrap":         "ignition",
 		"VirtualMachine c1-master-0":     "osProfile.customData",
 		"BootstrapComplete c1-bootstrap": "api.kubeconfig",
@@ -137,7 +137,7 @@ func TestAnExistingZoneGetsRecordsOnly(t *testing.T) {
 	assert.Equal(t, "api-int.demo", record.text("relativeRecordSetName"))
 	assert.Equal(t, "10.0.0.4", record.text("aRecords[0].ipv4Address"))
 	assert.Equal(t, "ip-of-c1-master-pip", g.get("RecordSet c1-api").text("aRecords[0].ipv4Address"))
-	assert.Equal(t, "/subscriptions/sub/resourceGroups/dns/providers/Microsoft.Network/dnsZones/example.test", g.get("InstallAssets c1").text("zoneId"))
+	assert.Equal(t, "/subscriptions/sub/resourceGroups/dns/providers/Microsoft.Network/dnsZones/example.test", g.get("InstallAssets c1").text("settings.zoneId"))
 }
 
 func TestALimitedAPIStillAdmitsTheClustersOwnEgress(t *testing.T) {

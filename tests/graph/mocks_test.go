@@ -75,6 +75,7 @@ func (g *graph) NewResource(args pulumi.MockResourceArgs) (string, resource.Prop
 		"LoadBalancer":     {"frontendIPConfigurations": private},
 		"NetworkInterface": {"ipConfigurations": private},
 		"VhdUpload":        {"blobUrl": "uploaded"},
+		"JoinConfig":       {"ignition": "joining"},
 		"InstallAssets":    {"masterIgnition": "master", "workerIgnition": "worker", "bootstrapIgnition": "bootstrap", "kubeconfig": "admin"},
 	}[kind]
 	state := resource.NewPropertyMapFromMap(outputs)

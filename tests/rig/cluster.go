@@ -38,7 +38,7 @@ func Objects[T any](s *Stamp, prefix string) (objects []T) {
 func Object[T any](s *Stamp, key string) T {
 	s.t.Helper()
 	objects := Objects[T](s, key)
-	require.Len(s.t, objects, 1, key)
+	require.Equal(s.t, 1, len(objects), "objects under %s", key) //nolint:testifylint // Len would print them, secrets and all
 	return objects[0]
 }
 
@@ -87,4 +87,13 @@ func Machines(workers ...string) (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// RequireHealthy asserts one available cluster of the masters and just these workers.
+func (s *Stamp) RequireHealthy(workers ...string) {
+	t := s.t
+	t.Helper()
+	require.Equal(t, Machines(workers...), s.ReadyNodes())
+	require.Equal(t, Machines(workers...), Names[*arm.VM](s), "bootstrap is gone, and the cluster made no VM of its own")
+	require.Contains(t, string(Object[json.RawMessage](s, "clusterversions/")), `{"status":"True","type":"Available"}`)
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -110,60 +109,6 @@ func ID(group, resourceType, name string) string {
 // GroupID returns a group's ID.
 func GroupID(group string) string {
 	return "/subscriptions/" + emulator.Subscription + "/resourceGroups/" + group
-}
-
-// Seed makes a resource, and its group, as somebody else would have.
-func (s *Stamp) Seed(id string, r arm.Resource) {
-	s.t.Helper()
-	var err error
-	s.Inspect(func(cloud *arm.Cloud, _ *guest.World) {
-		if arm.Get[*arm.Group](cloud, arm.GroupOf(id)) == nil {
-			err = cloud.Apply(arm.GroupOf(id), &arm.Group{})
-		}
-		if err == nil {
-			err = cloud.Apply(id, r)
-		}
-	})
-	require.NoError(s.t, err)
-}
-
-// Remove deletes a resource behind Pulumi's back.
-func (s *Stamp) Remove(id string) {
-	s.t.Helper()
-	var err error
-	s.Inspect(func(cloud *arm.Cloud, _ *guest.World) { err = cloud.Remove(id) })
-	require.NoError(s.t, err)
-}
-
-// SeedZone makes a zone with one record, and returns the zone's ID.
-func (s *Stamp) SeedZone(group, name string) string {
-	id := ID(group, arm.TypeZone, name)
-	s.Seed(id, &arm.Zone{Envelope: arm.Envelope{Location: "global"}})
-	s.Seed(id+"/A/www", Record("192.0.2.80", nil))
-	return id
-}
-
-// Record returns an A record.
-func Record(address string, metadata map[string]string) *arm.Record {
-	r := &arm.Record{}
-	r.Properties.TTL, r.Properties.Metadata, r.Properties.ARecords = 300, metadata, []arm.ARecord{{IPv4Address: address}}
-	return r
-}
-
-// SeedAccount makes a storage account, and opens it with the product's client.
-func (s *Stamp) SeedAccount(group, name string) *stamp.Account {
-	id := ID(group, arm.TypeAccount, name)
-	s.Seed(id, &arm.Account{Kind: "Storage", SKU: arm.SKU{Name: spec.StandardDisk}})
-	account, err := s.Client().OpenAccount(s.t.Context(), id)
-	require.NoError(s.t, err)
-	return account
-}
-
-// SeedBlob writes a blob into an account that exists, and returns its URL.
-func (s *Stamp) SeedBlob(account, path, kind string, data []byte) string {
-	u := &url.URL{Scheme: "https", Host: account + ".blob." + s.region + ".stamp.test", Path: path}
-	require.NoError(s.t, s.Blobs().Store(u, kind, data))
-	return u.String()
 }
 
 // All returns copies of the resources of one Go type.

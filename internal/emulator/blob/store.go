@@ -4,6 +4,7 @@ package blob
 
 import (
 	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"io"
 	"net/url"
@@ -74,6 +75,14 @@ func (s *Service) Key(account string) []byte {
 		s.Accounts[account] = &Account{Key: key, Containers: map[string]*Container{}}
 	}
 	return s.Accounts[account].Key
+}
+
+// Opens reports whether a container exists, and a key in base64 is its account's.
+func (s *Service) Opens(account, container, key string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found, _ := s.find(address{account: account, container: container})
+	return found != nil && base64.StdEncoding.EncodeToString(s.Accounts[account].Key) == key
 }
 
 // Drop deletes an account and its blobs.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -18,14 +19,17 @@ import (
 )
 
 const (
-	releaseRegistry = "quay.io"
-	tlsDir          = "/opt/openshift/tls/"
+	releaseRegistry    = "quay.io"
+	configServerSecret = mco + "/machine-config-server-tls"
+	tlsDir             = "/opt/openshift/tls/"
 )
 
 // Cluster is one cluster's state, which begins as its bootstrap.ign.
 type Cluster struct {
 	ID, InfraID, Domain, Release string
 	Masters                      int
+	// Capabilities is nil if all are on.
+	Capabilities []string
 	// Objects holds the API's objects as JSON.
 	Objects  map[string]json.RawMessage
 	Revision int
@@ -38,22 +42,27 @@ type Cluster struct {
 	EtcdDropped   bool
 	// QuorumLost follows from deleting the bootstrap VM too early, and is for good.
 	QuorumLost bool
+
+	// Mounted holds each Secret as the pod that uses it read it, when it started.
+	Mounted map[string]map[string][]byte
+	Timers  map[string]time.Time
 }
 
 // payloadNamespaces are those that the release itself creates.
 var payloadNamespaces = []string{
 	"default", "kube-system", "openshift-config", "openshift-config-managed", "openshift-cluster-version",
 	"openshift-cloud-credential-operator", "openshift-cloud-controller-manager", "openshift-cloud-network-config-controller",
-	"openshift-cluster-csi-drivers", "openshift-image-registry", "openshift-ingress-operator", machineAPI, mco,
+	"openshift-ingress-operator", machineAPI, mco,
 }
 
 // installConfig is what the cluster reads back from the installer's copy of it.
 type installConfig struct {
 	ControlPlane struct{ Replicas int }
+	Capabilities *struct{ AdditionalEnabledCapabilities []string }
 }
 
 func newCluster(files map[string][]byte) (*Cluster, error) {
-	c := &Cluster{Objects: map[string]json.RawMessage{}, TLS: map[string][]byte{}}
+	c := &Cluster{Objects: map[string]json.RawMessage{}, TLS: map[string][]byte{}, Mounted: map[string]map[string][]byte{}, Timers: map[string]time.Time{}}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch dir, file := path.Split(name); dir {
 		case tlsDir:
@@ -74,9 +83,18 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 	if c.Masters = c.installConfig().ControlPlane.Replicas; c.ID == "" || c.InfraID == "" || c.Masters == 0 {
 		return nil, errors.New("the config neither points at a config server nor holds a cluster's manifests")
 	}
+	if given := c.installConfig().Capabilities; given != nil {
+		c.Capabilities = given.AdditionalEnabledCapabilities
+	}
 	for _, namespace := range payloadNamespaces {
 		c.save("namespaces", namespace, corev1.Namespace{})
 	}
+	for capability, namespace := range map[string]string{"Storage": "openshift-cluster-csi-drivers", "ImageRegistry": "openshift-image-registry"} {
+		if c.has(capability) {
+			c.save("namespaces", namespace, corev1.Namespace{})
+		}
+	}
+	c.save("cloudcredentials", "cluster", named{})
 	for _, key := range slices.Sorted(maps.Keys(c.Objects)) {
 		if parts := strings.Split(key, "/"); len(parts) == 3 && load[named](c, "namespaces", parts[1]) == nil {
 			c.Unapplied = fmt.Sprintf("cannot create %s: namespace %q not found", key, parts[1])
@@ -90,6 +108,10 @@ func (c *Cluster) installConfig() (config installConfig) {
 	return config
 }
 
+func (c *Cluster) has(capability string) bool {
+	return capability == "" || c.Capabilities == nil || slices.Contains(c.Capabilities, capability)
+}
+
 func (c *Cluster) pair(name string) certs.Pair {
 	return certs.Pair{Cert: c.TLS[name+".crt"], Key: c.TLS[name+".key"]}
 }
@@ -99,10 +121,21 @@ func (c *Cluster) configServerCertificate(server *Guest) certs.Pair {
 	if server.Role == bootstrap {
 		return c.pair("machine-config-server")
 	}
-	if secret := load[corev1.Secret](c, "secrets", mco+"/machine-config-server-tls"); secret != nil {
-		return certs.Pair{Cert: secret.Data["tls.crt"], Key: secret.Data["tls.key"]}
+	data := c.mounted(configServerSecret)
+	return certs.Pair{Cert: data["tls.crt"], Key: data["tls.key"]}
+}
+
+// mounted returns a Secret as its pod sees it. The pod reads it only when it starts, which is after it was deleted.
+func (c *Cluster) mounted(name string) map[string][]byte {
+	secret := load[corev1.Secret](c, "secrets", name)
+	if secret != nil && c.Objects[objectKey("pods", name)] == nil {
+		var pod corev1.Pod
+		pod.OwnerReferences = []metav1.OwnerReference{{Kind: "ReplicaSet", Name: secret.Name}}
+		pod.Spec.Volumes = []corev1.Volume{{VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret.Name}}}}
+		c.save("pods", name, pod)
+		c.Mounted[name] = secret.Data
 	}
-	return certs.Pair{}
+	return c.Mounted[name]
 }
 
 // trustBundle is what pods trust beside the public roots: only what the Proxy names.

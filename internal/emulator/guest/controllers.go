@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -34,7 +35,7 @@ func (c controllers) run() {
 	bootkube := c.runBootstrap()
 	c.runKubelets()
 	if bootkube != nil {
-		c.report(bootkube, "bootkube", c.completeBootstrap())
+		c.report(bootkube, "bootkube", c.completeBootstrap(bootkube))
 	}
 	if c.BootstrapDone.IsZero() {
 		return
@@ -45,6 +46,7 @@ func (c controllers) run() {
 		c.setStatus("etcds", "cluster", conditions{[]condition{when("EtcdBootstrapMemberRemoved", c.EtcdDropped, "")}})
 	}
 	if masters := c.readyNodes(master); len(masters) > 0 {
+		c.runMachineConfig()
 		c.runOperators(masters[0])
 	}
 }
@@ -72,14 +74,25 @@ func (c controllers) pullRelease(g *Guest) error {
 	if secret == nil || len(secret.Data[corev1.DockerConfigJsonKey]) == 0 {
 		return errors.New("there is no pull secret")
 	}
-	return c.reachOut(g, releaseRegistry, nil)
+	type mirrorSet struct {
+		Spec struct{ ImageDigestMirrors []struct{ Mirrors []string } }
+	}
+	registry := releaseRegistry
+	for _, set := range list[mirrorSet](c.Cluster, "imagedigestmirrorsets") {
+		registry, _, _ = strings.Cut(set.Spec.ImageDigestMirrors[0].Mirrors[0], "/")
+	}
+	// A node's first pull comes before its own dnsmasq.
+	if _, err := c.resolveInVNet(registry); err != nil {
+		return err
+	}
+	return c.reachOut(g, registry, []byte(c.field("configmaps", "openshift-config/user-ca-bundle", "data", "ca-bundle.crt")))
 }
 
 func (c controllers) checkCertificates() error {
 	return c.pair("kube-apiserver-internal-lb-server").Verify("api-int."+c.Domain, c.TLS["kube-apiserver-lb-signer.crt"], c.stamp.Now())
 }
 
-func (c controllers) completeBootstrap() error {
+func (c controllers) completeBootstrap(bootkube *Guest) error {
 	if c.Unapplied != "" {
 		return errors.New(c.Unapplied)
 	}
@@ -88,7 +101,7 @@ func (c controllers) completeBootstrap() error {
 		return nil // their own consoles say why
 	}
 	// Once bootstrap's API stops, every master must be where the others look for it.
-	apiInt, err := c.resolve(masters[0], "api-int."+c.Domain)
+	apiInt, err := c.resolve(bootkube, "api-int."+c.Domain)
 	if err != nil {
 		return err
 	}

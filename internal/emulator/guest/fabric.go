@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -28,45 +27,6 @@ type Origin struct {
 	Address netip.Addr
 	// Routed reports whether the origin has a route into a VNet.
 	Routed func(vnet *arm.VNet) bool
-}
-
-// resolve looks a name up as a guest would. The stamp's own hosts have no address here.
-func (w *World) resolve(_ *Guest, name string) (netip.Addr, error) {
-	if address, err := netip.ParseAddr(name); err == nil {
-		return address, nil
-	}
-	switch address, found := w.stamp.Cloud.Lookup(name); {
-	case w.stamp.ResolverDead:
-		return address, fmt.Errorf("lookup %s on 168.63.129.16:53: i/o timeout", name)
-	case found && !w.stamp.ZonesHidden:
-		return address, nil
-	case w.isOutside(name):
-		return netip.Addr{}, nil
-	}
-	return netip.Addr{}, fmt.Errorf("lookup %s on 168.63.129.16:53: no such host", name)
-}
-
-func (w *World) isOutside(name string) bool {
-	login, _ := url.Parse(w.stamp.Login)
-	return name == "management."+w.stamp.Suffix || name == login.Host || name == releaseRegistry ||
-		strings.HasSuffix(name, ".blob."+w.stamp.Suffix)
-}
-
-// reachOut is a guest's HTTPS connection to a host outside its VNet.
-func (w *World) reachOut(g *Guest, host string, roots []byte) error {
-	if _, err := w.resolve(g, host); err != nil {
-		return err
-	}
-	if _, err := w.egress(g); err != nil {
-		return fmt.Errorf("dial %s:443: %w", host, err)
-	}
-	if host == releaseRegistry {
-		return nil
-	}
-	if err := w.stamp.Trusted(host, roots); err != nil {
-		return fmt.Errorf("https://%s: %w", host, err)
-	}
-	return nil
 }
 
 // egress returns the address that a guest's traffic leaves from. Behind a

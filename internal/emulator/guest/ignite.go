@@ -48,6 +48,7 @@ func (w *World) ignite(g *Guest) error {
 		}
 	}
 	g.Role, g.Cluster, g.Files, g.Phase = role, cluster, files, ignited
+	g.Config = w.Clusters[cluster].renderedName(role)
 	w.Clusters[cluster].Revision++
 	w.say(g, "ignition: finished as "+role)
 	return nil
@@ -135,19 +136,4 @@ func (w *World) fetchFromConfigServer(g *Guest, source string, roots []byte) (_ 
 		return fail(err)
 	}
 	return config, role, c.ID, nil
-}
-
-// render merges a role's MachineConfigs, in the order of their names.
-func (c *Cluster) render(role string) (rendered types.Config, _ error) {
-	for _, mc := range list[machineConfig](c, "machineconfigs") {
-		if mc.Labels["machineconfiguration.openshift.io/role"] != role {
-			continue
-		}
-		config, err := parse(mc.Spec.Config)
-		if err != nil {
-			return rendered, fmt.Errorf("MachineConfig %s: %w", mc.Name, err)
-		}
-		rendered = latest.Merge(rendered, config)
-	}
-	return rendered, nil
 }

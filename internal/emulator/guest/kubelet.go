@@ -6,11 +6,14 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"fmt"
+	"maps"
 	"net"
+	"slices"
 	"sync"
 
 	certv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
@@ -23,9 +26,9 @@ const (
 
 func (c controllers) runKubelets() {
 	running := map[string]bool{}
-	cloudController := sync.OnceValue(func() error { _, err := c.cloudController(c.members(master)[0]); return err })
+	cloudController := sync.OnceValue(func() error { _, err := c.cloudController(c.host()); return err })
 	for _, g := range c.members("") {
-		if running[g.Name] = g.Phase >= registered; g.Role != bootstrap && g.Phase != ready && len(c.members(master)) > 0 {
+		if running[g.Name] = g.Phase >= registered; g.Role != bootstrap && g.Phase != ready {
 			c.report(g, "kubelet", c.runKubelet(g, cloudController))
 			running[g.Name] = g.Phase >= registered
 		}
@@ -36,6 +39,9 @@ func (c controllers) runKubelets() {
 		}
 	}
 }
+
+// host is where the cluster's own pods run: the first master.
+func (c controllers) host() *Guest { return append(c.members(master), c.members("")...)[0] }
 
 // runKubelet takes a node one step: a client CSR, then its Node and a serving CSR, then Ready.
 func (c controllers) runKubelet(g *Guest, cloudController func() error) error {
@@ -55,6 +61,9 @@ func (c controllers) runKubelet(g *Guest, cloudController func() error) error {
 		c.register(g)
 		c.fileCSR(g, true)
 	default:
+		if _, err := c.resolve(g, "api-int."+c.Domain); err != nil {
+			return err
+		}
 		if err := cloudController(); err != nil {
 			return fmt.Errorf("the node stays uninitialized: cloud-controller-manager: %w", err)
 		}
@@ -119,6 +128,10 @@ func (c controllers) register(g *Guest) {
 	} else if g.Role == master {
 		node.Spec.Taints = []corev1.Taint{{Key: roleLabel + master, Effect: corev1.TaintEffectNoSchedule}}
 	}
+	if set := load[machineSet](c.Cluster, "machinesets", machineAPI+"/"+c.vm(g).Tags[machineSetTag]); set != nil {
+		maps.Copy(node.Labels, set.Spec.Template.Spec.Metadata.Labels)
+		node.Spec.Taints = set.Spec.Template.Spec.Taints
+	}
 	node.Spec.ProviderID = "azure://" + g.VM
 	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: c.nic(g).Primary().Address.String()}}
 	c.save("nodes", g.Name, node)
@@ -140,10 +153,15 @@ func (c *Cluster) setReady(name string, isReady bool) {
 	}
 }
 
-// schedule returns a node that an ordinary pod may run on, or nil.
-func (c controllers) schedule() *Guest {
+// schedule returns a node that a pod may run on, or nil.
+func (c controllers) schedule(selector map[string]string, tolerations []corev1.Toleration) *Guest {
+	repels := func(taint corev1.Taint) bool {
+		return !slices.ContainsFunc(tolerations, func(t corev1.Toleration) bool { return t.Key == taint.Key && t.Value == taint.Value })
+	}
 	for _, g := range append(c.readyNodes(worker), c.readyNodes(master)...) {
-		if node := load[corev1.Node](c.Cluster, "nodes", g.Name); node != nil && !node.Spec.Unschedulable && len(node.Spec.Taints) == 0 {
+		node := load[corev1.Node](c.Cluster, "nodes", g.Name)
+		if node != nil && !node.Spec.Unschedulable && !slices.ContainsFunc(node.Spec.Taints, repels) &&
+			labels.SelectorFromSet(selector).Matches(labels.Set(node.Labels)) {
 			return g
 		}
 	}

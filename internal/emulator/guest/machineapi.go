@@ -20,6 +20,8 @@ type machineSet struct {
 		Replicas int
 		Template struct {
 			Spec struct {
+				Metadata     struct{ Labels map[string]string }
+				Taints       []corev1.Taint
 				ProviderSpec struct{ Value providerSpec }
 			}
 		}
@@ -27,7 +29,7 @@ type machineSet struct {
 }
 
 type providerSpec struct {
-	AvailabilitySet, NetworkResourceGroup, PublicLoadBalancer, ResourceGroup, Subnet, VMSize, Vnet, Zone, ManagedIdentity string
+	AvailabilitySet, NetworkResourceGroup, PublicLoadBalancer, ResourceGroup, Subnet, VMSize, Vnet, Zone, ManagedIdentity, SecurityGroup string
 
 	Image          struct{ ResourceID string }
 	UserDataSecret struct{ Name string }
@@ -45,8 +47,28 @@ func (c controllers) runMachineAPI(_ *Guest, grants []arm.Grant) error {
 				return fmt.Errorf("MachineSet %s: %w", set.Name, err)
 			}
 		}
+		status := map[string]int{}
+		for _, vm := range arm.All[*arm.VM](c.stamp.Cloud) {
+			if vm.Tags[machineSetTag] != set.Name {
+				continue
+			}
+			if status["replicas"] == set.Spec.Replicas {
+				c.remove("nodes", vm.Name)
+				return c.removeMachine(vm)
+			}
+			if status["replicas"]++; c.Guests[vm.Properties.VMID] != nil && c.Guests[vm.Properties.VMID].Phase == ready {
+				status["readyReplicas"]++
+			}
+		}
+		c.setStatus("machinesets", machineAPI+"/"+set.Name, status)
 	}
 	return nil
+}
+
+func (c controllers) removeMachine(vm *arm.VM) error {
+	cloud := c.stamp.Cloud
+	delete(c.Guests, vm.Properties.VMID)
+	return errors.Join(cloud.Remove(vm.ID), cloud.Remove(vm.Properties.NetworkProfile.Interfaces[0].ID), cloud.Remove(vm.Properties.StorageProfile.OSDisk.Managed.ID))
 }
 
 func (c controllers) ensureMachine(grants []arm.Grant, set *machineSet, name string) error {
@@ -88,6 +110,9 @@ func (c controllers) machineNIC(spec providerSpec) *arm.NIC {
 		}
 	}
 	nic := &arm.NIC{}
+	if spec.SecurityGroup != "" {
+		nic.Properties.NSG = &arm.Ref{ID: cloud.ID(spec.ResourceGroup, arm.TypeNSG, spec.SecurityGroup)}
+	}
 	nic.Properties.IPConfigurations = []arm.Part[arm.IPConfiguration]{{Name: "pipConfig", Properties: ip}}
 	return nic
 }

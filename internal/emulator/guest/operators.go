@@ -14,24 +14,28 @@ import (
 
 // operator is one of the cluster's operators, with the Secret that it signs in to the stamp with.
 type operator struct {
-	name, secret string
-	run          func(c controllers, on *Guest, grants []arm.Grant) error
+	name, capability, secret string
+	run                      func(c controllers, on *Guest, grants []arm.Grant) error
 }
 
 func operators() []operator {
 	return []operator{
-		{"network", "openshift-cloud-network-config-controller/cloud-credentials", nil},
-		{"machine-api", machineAPI + "/azure-cloud-credentials", controllers.runMachineAPI},
-		{"ingress", "openshift-ingress-operator/cloud-credentials", controllers.runIngress},
-		{"image-registry", "openshift-image-registry/installer-cloud-credentials", controllers.runRegistry},
-		{"storage", "openshift-cluster-csi-drivers/azure-disk-credentials", controllers.runStorage},
-		{"console", "", controllers.runConsole},
+		{"network", "", "openshift-cloud-network-config-controller/cloud-credentials", nil},
+		{"machine-api", "MachineAPI", machineAPI + "/azure-cloud-credentials", controllers.runMachineAPI},
+		{"ingress", "", "openshift-ingress-operator/cloud-credentials", controllers.runIngress},
+		{"image-registry", "ImageRegistry", "openshift-image-registry/installer-cloud-credentials", controllers.runRegistry},
+		{"storage", "Storage", "openshift-cluster-csi-drivers/azure-disk-credentials", controllers.runStorage},
+		{"console", "", "", controllers.runConsole},
 	}
 }
 
 func (c controllers) runOperators(on *Guest) {
 	var ailing []string
+	c.mounted(configServerSecret)
 	for _, o := range operators() {
+		if !c.has(o.capability) {
+			continue
+		}
 		var grants []arm.Grant
 		var err error
 		if o.secret != "" {
@@ -55,33 +59,13 @@ func (c controllers) runOperators(on *Guest) {
 	c.reportVersion(ailing)
 }
 
-type release struct {
-	Version string `json:"version"`
-}
-
-type versionStatus struct {
-	conditions
-	Desired release `json:"desired"`
-}
-
-func (c controllers) reportVersion(ailing []string) {
-	healthy, message := len(ailing) == 0, ""
-	if !healthy {
-		message = "Cluster operators " + strings.Join(ailing, ", ") + " are not available"
-	}
-	c.setStatus("clusterversions", "version", versionStatus{
-		conditions{[]condition{when("Available", healthy, ""), when("Failing", !healthy, message), when("Progressing", !healthy, message)}},
-		release{c.Release},
-	})
-}
-
 // signIn is an operator's way to the stamp: its Secret, the endpoints document, trust and a token.
 func (c controllers) signIn(on *Guest, secretName string) ([]arm.Grant, error) {
-	secret := load[corev1.Secret](c.Cluster, "secrets", secretName)
+	secret := c.mounted(secretName)
 	if secret == nil {
 		return nil, fmt.Errorf("secret %q not found", secretName)
 	}
-	value := func(key string) string { return string(secret.Data["azure_"+key]) }
+	value := func(key string) string { return string(secret["azure_"+key]) }
 	for _, key := range []string{"subscription_id", "client_id", "client_secret", "tenant_id", "resource_prefix", "resourcegroup", "region"} {
 		if value(key) == "" {
 			return nil, fmt.Errorf("secret %q has no azure_%s", secretName, key)
@@ -112,40 +96,6 @@ func (c *Cluster) cloudProviderConfig(key string) string {
 
 func (c *Cluster) group() string {
 	return c.field("infrastructures", "cluster", "status", "platformStatus", "azure", "resourceGroupName")
-}
-
-type cloudConfig struct {
-	Cloud, ResourceGroup, VnetName, VnetResourceGroup, SubnetName, SecurityGroupName, LoadBalancerSku string
-
-	UseInstanceMetadata bool
-}
-
-// cloudSession is the cloud controller, signed in and with its config checked against ARM.
-type cloudSession struct {
-	cloudConfig
-	grants          []arm.Grant
-	subnetID, nsgID string
-}
-
-func (c controllers) cloudController(on *Guest) (s cloudSession, err error) {
-	if s.grants, err = c.signIn(on, "openshift-cloud-controller-manager/azure-cloud-credentials"); err != nil {
-		return s, err
-	}
-	if json.Unmarshal([]byte(c.cloudProviderConfig("config")), &s.cloudConfig) != nil || s.Cloud != "AzureStackCloud" || s.UseInstanceMetadata {
-		return s, errors.New("cloud-provider-config is not one for a stamp")
-	}
-	cloud := c.stamp.Cloud
-	s.subnetID = cloud.ID(s.VnetResourceGroup, arm.TypeVNet, s.VnetName) + "/subnets/" + s.SubnetName
-	s.nsgID = cloud.ID(s.ResourceGroup, arm.TypeNSG, s.SecurityGroupName)
-	switch {
-	case arm.Get[*arm.VM](cloud, cloud.ID(s.ResourceGroup, arm.TypeVM, on.Name)) == nil:
-		return s, fmt.Errorf("instance %s not found in group %s", on.Name, s.ResourceGroup)
-	case cloud.Subnet(s.subnetID) == nil:
-		return s, fmt.Errorf("subnet %s not found", s.subnetID)
-	case arm.Get[*arm.NSG](cloud, s.nsgID) == nil:
-		return s, fmt.Errorf("security group %s not found", s.nsgID)
-	}
-	return s, nil
 }
 
 // write is a controller's PUT, under its own principal's rights.

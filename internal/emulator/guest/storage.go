@@ -1,6 +1,8 @@
 package guest
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,14 +15,39 @@ import (
 // databasePod is a workload with a volume, there to be drained and to leave a disk behind.
 const databasePod = "default/database-0"
 
-// runRegistry makes the registry's account. It sets no tag, since older operators do not.
-func (c controllers) runRegistry(_ *Guest, grants []arm.Grant) error {
+type registryConfig struct {
+	Spec struct {
+		NodeSelector map[string]string
+		Tolerations  []corev1.Toleration
+		Storage      struct {
+			Azure struct{ AccountName, Container, CloudName string }
+		}
+	}
+}
+
+// runRegistry uses the storage that it is given, or makes an account.
+func (c controllers) runRegistry(on *Guest, grants []arm.Grant) error {
+	config := load[registryConfig](c.Cluster, "configs", "cluster")
+	if config == nil {
+		config = &registryConfig{}
+		c.save("configs", "cluster", named{})
+	}
+	if c.schedule(config.Spec.NodeSelector, config.Spec.Tolerations) == nil {
+		return errors.New("the registry has no node to run on")
+	}
+	if given := config.Spec.Storage.Azure; given.AccountName != "" {
+		key := c.mounted("openshift-image-registry/image-registry-private-configuration-user")["REGISTRY_STORAGE_AZURE_ACCOUNTKEY"]
+		if given.CloudName != "AzureStackCloud" || !c.stamp.Blobs.Opens(given.AccountName, given.Container, string(key)) {
+			return fmt.Errorf("container %s of account %s is not on this cloud, or the key does not fit", given.Container, given.AccountName)
+		}
+		return c.reachOut(on, given.AccountName+".blob."+c.stamp.Suffix, c.trustBundle())
+	}
 	name := "imageregistry" + strings.ReplaceAll(c.InfraID, "-", "")
 	id := c.stamp.Cloud.ID(c.group(), arm.TypeAccount, name[:min(len(name), 19)]+c.ID[:5])
 	if arm.Get[*arm.Account](c.stamp.Cloud, id) != nil {
 		return nil
 	}
-	return c.write(grants, id, &arm.Account{Kind: "Storage", SKU: arm.SKU{Name: "Standard_LRS"}})
+	return c.write(grants, id, &arm.Account{Envelope: arm.Envelope{Tags: c.ownedTag()}, Kind: "Storage", SKU: arm.SKU{Name: "Standard_LRS"}})
 }
 
 // runStorage is the disk driver: it keeps the volume attached where its pod runs.
@@ -56,7 +83,7 @@ func (c controllers) placeDatabase() string {
 		return pod.Spec.NodeName
 	}
 	c.remove("pods", databasePod)
-	g := c.schedule()
+	g := c.schedule(nil, nil)
 	if g == nil {
 		return ""
 	}

@@ -22,9 +22,17 @@ type Site struct {
 	ZonesHidden bool
 	// ResolverDead has it answer nothing at all.
 	ResolverDead bool
+	// Disconnected cuts the site off from the internet, but for SiteProxy, and the mirror at MirrorHost.
+	Disconnected bool
 	// BootDelay is how long after its creation a VM seems to fetch its config.
 	BootDelay time.Duration
 }
+
+// Hosts that every site has. The mirror's certificate is from the stamp's CA.
+const (
+	SiteProxy  = "proxy.site.test"
+	MirrorHost = "mirror.site.test"
+)
 
 // Stamp is what guests see of the stamp around them.
 type Stamp struct {
@@ -60,7 +68,9 @@ type Guest struct {
 	Role, Cluster string
 	// Files holds what Ignition wrote.
 	Files map[string][]byte
-	Phase phase
+	// Config names the rendered config that they came from.
+	Config string
+	Phase  phase
 	// Console is the serial log.
 	Console []string
 }
@@ -98,6 +108,16 @@ func (w *World) SetSite(site Site) { w.stamp.Site, w.seen = site, -1 }
 func (w *World) CheckedIn(vm *arm.VM) bool {
 	g := w.Guests[vm.Properties.VMID]
 	return g != nil && g.Phase > igniting
+}
+
+// Restart reboots a node, which must then find the API again by what it has on disk.
+func (w *World) Restart(name string) {
+	for _, g := range w.Guests {
+		if g.Name == name && g.Phase == ready {
+			g.Phase = registered
+			w.Clusters[g.Cluster].setReady(name, false)
+		}
+	}
 }
 
 func (w *World) revision() int {

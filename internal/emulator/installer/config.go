@@ -26,9 +26,18 @@ type config struct {
 	PullSecret, SSHKey          string
 	AdditionalTrustBundle       string
 	AdditionalTrustBundlePolicy string
-	ControlPlane                pool
-	Compute                     []pool
-	Networking                  struct {
+	Proxy                       *struct{ HTTPProxy, HTTPSProxy, NoProxy string }
+	ImageDigestSources          []struct {
+		Source  string   `json:"source"`
+		Mirrors []string `json:"mirrors"`
+	}
+	Capabilities *struct {
+		BaselineCapabilitySet         string
+		AdditionalEnabledCapabilities []string
+	}
+	ControlPlane pool
+	Compute      []pool
+	Networking   struct {
 		NetworkType                    string
 		MachineNetwork, ClusterNetwork []network
 		ServiceNetwork                 []netip.Prefix
@@ -99,10 +108,15 @@ func (c config) validate() error {
 		return p.Platform.Azure.OSDisk.DiskSizeGB < 128 || p.Platform.Azure.OSDisk.DiskSizeGB > 1023
 	}
 
+	lacks := func(capability string) bool {
+		return c.Capabilities != nil && c.Capabilities.BaselineCapabilitySet == "None" && !slices.Contains(c.Capabilities.AdditionalEnabledCapabilities, capability)
+	}
+
 	var faults []string
 	for fault, broken := range map[string]bool{
 		"apiVersion: must be v1":                                    c.APIVersion != "v1",
 		"metadata.name: must start with a lower-case letter":        !clusterName.MatchString(c.Metadata.Name),
+		"capabilities: a required one is off":                       lacks("Ingress") || lacks("CloudCredential") || lacks("CloudControllerManager"),
 		"baseDomain: Required value":                                c.BaseDomain == "",
 		"credentialsMode: only Manual is supported":                 cmp.Or(c.CredentialsMode, "Manual") != "Manual",
 		"pullSecret: auths required":                                json.Unmarshal([]byte(c.PullSecret), &pullSecret) != nil || len(pullSecret.Auths) == 0,

@@ -84,7 +84,7 @@ func createManifests(ctx context.Context, dir folder, release string) error {
 	if i.Config, err = parseConfig(source); err != nil {
 		return err
 	}
-	s, err := newSession(ctx, i.Azure().ARMEndpoint)
+	s, err := newSession(i.Azure().ARMEndpoint)
 	if err == nil {
 		err = s.validate(ctx, i.Config)
 	}

@@ -14,25 +14,28 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/cloud"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/Azure/go-autorest/autorest/azure"
 )
 
 type credentials struct {
-	SubscriptionID, TenantID, ClientID, ClientSecret string
+	SubscriptionID, TenantID, ClientID, ClientSecret, ClientCertificate string
 }
 
 // session uses the libraries that the real installer does.
 type session struct {
 	credentials
-	env   azure.Environment
-	token string
+	env      azure.Environment
+	pipeline runtime.Pipeline
 }
 
-func newSession(ctx context.Context, endpoint string) (s session, _ error) {
+func newSession(endpoint string) (s session, _ error) {
 	data, err := os.ReadFile(cmp.Or(os.Getenv("AZURE_AUTH_LOCATION"), filepath.Join(os.Getenv("HOME"), ".azure", "osServicePrincipal.json")))
 	if err != nil {
 		return s, errors.New("failed to retrieve credentials from user: EOF")
@@ -40,32 +43,50 @@ func newSession(ctx context.Context, endpoint string) (s session, _ error) {
 	if json.Unmarshal(data, &s.credentials) != nil || s.SubscriptionID == "" || s.TenantID == "" {
 		return s, errors.New("could not retrieve subscriptionId and tenantId from the auth file")
 	}
-	if s.ClientSecret == "" {
-		return s, errors.New("no client secret: the real installer would now try a managed identity, which a stamp does not have")
-	}
 	if s.env, err = azure.EnvironmentFromURL(endpoint); err != nil {
 		return s, fmt.Errorf("failed to get Azure environment: %w", err)
 	}
-	// The real one leaves instance discovery on, which only a tenant named adfs, or Entra ID's own host, gets past.
-	credential, err := azidentity.NewClientSecretCredential(s.TenantID, s.ClientID, s.ClientSecret, &azidentity.ClientSecretCredentialOptions{
-		ClientOptions:            policy.ClientOptions{Cloud: cloud.Configuration{ActiveDirectoryAuthorityHost: s.env.ActiveDirectoryEndpoint}},
-		DisableInstanceDiscovery: !strings.Contains(s.env.ActiveDirectoryEndpoint, "adfs"),
-	})
+	options := policy.ClientOptions{
+		Cloud: cloud.Configuration{ActiveDirectoryAuthorityHost: s.env.ActiveDirectoryEndpoint},
+		Retry: policy.RetryOptions{RetryDelay: 100 * time.Millisecond},
+	}
+	credential, err := s.credential(options)
 	if err != nil {
 		return s, err
 	}
-	token, err := credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{s.env.TokenAudience + "/.default"}})
-	s.token = token.Token
-	return s, err
+	bearer := runtime.NewBearerTokenPolicy(credential, []string{s.env.TokenAudience + "/.default"}, nil)
+	s.pipeline = runtime.NewPipeline(Name, "v"+DefaultRelease, runtime.PipelineOptions{PerRetry: []policy.Policy{bearer}}, &options)
+	return s, nil
+}
+
+func (s session) credential(options policy.ClientOptions) (azcore.TokenCredential, error) {
+	// The real one leaves instance discovery on, which only a tenant named adfs, or Entra ID's own host, gets past.
+	known := !strings.Contains(s.env.ActiveDirectoryEndpoint, "adfs")
+	switch {
+	case s.ClientCertificate != "":
+		data, err := os.ReadFile(s.ClientCertificate)
+		if err != nil {
+			return nil, err
+		}
+		chain, key, err := azidentity.ParseCertificates(data, nil)
+		if err != nil {
+			return nil, err
+		}
+		return azidentity.NewClientCertificateCredential(s.TenantID, s.ClientID, chain, key,
+			&azidentity.ClientCertificateCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: known})
+	case s.ClientSecret != "":
+		return azidentity.NewClientSecretCredential(s.TenantID, s.ClientID, s.ClientSecret,
+			&azidentity.ClientSecretCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: known})
+	}
+	return nil, errors.New("neither secret nor certificate: the real installer would now try a managed identity, which a stamp does not have")
 }
 
 func (s session) get(ctx context.Context, path string, into any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.env.ResourceManagerEndpoint+"/subscriptions/"+s.SubscriptionID+path, nil)
+	request, err := runtime.NewRequest(ctx, http.MethodGet, s.env.ResourceManagerEndpoint+"/subscriptions/"+s.SubscriptionID+path)
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+s.token)
-	response, err := http.DefaultClient.Do(request)
+	response, err := s.pipeline.Do(request)
 	if err != nil {
 		return err
 	}
@@ -73,7 +94,7 @@ func (s session) get(ctx context.Context, path string, into any) error {
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("GET %s: %s", path, response.Status)
 	}
-	return json.NewDecoder(response.Body).Decode(into)
+	return runtime.UnmarshalAsJSON(response, into)
 }
 
 func (s session) validate(ctx context.Context, c config) error {

@@ -3,8 +3,11 @@ package azurenative
 import (
 	"context"
 	"fmt"
+	"sync"
+	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
 )
@@ -26,11 +29,46 @@ func deleteVM(ctx context.Context, c *stamp.Client, id string, inputs object) er
 	return c.DeleteVM(ctx, id, osDisk)
 }
 
+// batchSlots holds one entry for each VM started within the last pause. A plugin process serves one provider.
+var (
+	batchSlots chan struct{}
+	makeSlots  sync.Once
+)
+
+// prepareVM waits for a place in a batch, and removes the disk that a vanished VM of this name left.
+func prepareVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
+	if batch := c.Config.VMBatch; batch.Size > 0 {
+		pause, err := time.ParseDuration(batch.Pause)
+		if err != nil {
+			return fmt.Errorf("stamp.vmBatch.pause: %w", err)
+		}
+		if makeSlots.Do(func() { batchSlots = make(chan struct{}, batch.Size) }); len(batchSlots) == batch.Size {
+			call.Status(fmt.Sprintf("waiting for a place in the next batch of %d VMs (stamp.vmBatch)", batch.Size))
+		}
+		select {
+		case batchSlots <- struct{}{}:
+			time.AfterFunc(pause, func() { <-batchSlots })
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	name := text(call.Inputs, "storageProfile.osDisk.name")
+	if tagsOf(call.Inputs).Owner() == "" || name != names.OSDisk(names.Last(id)) || text(call.Inputs, "storageProfile.osDisk.createOption") != "FromImage" {
+		return nil
+	}
+	diskID := names.GroupOf(id).Resource(names.TypeDisk, name)
+	disk, err := find(ctx, c, diskID)
+	if err != nil || disk == nil || belongsToAnother(disk, call.Inputs) {
+		return err
+	}
+	return c.Delete(ctx, diskID)
+}
+
 // refuseLateMaster runs in Check, the only call that the engine makes before
 // it deletes a VM for `--replace`. A new master would not join etcd by itself.
 func refuseLateMaster(ctx context.Context, c *stamp.Client, inputs object) error {
 	set := text(inputs, "availabilitySet.id")
-	if set == "" || tagsOf(inputs).Get(names.RoleTag) != names.Master {
+	if tags := tagsOf(inputs); set == "" || tags.Get(names.RoleTag) != names.Master || tags.Get(names.RebuildTag) != "" {
 		return nil
 	}
 	if live, err := c.Bootstrapped(ctx, set); err != nil || !live {

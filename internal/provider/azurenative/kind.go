@@ -25,6 +25,7 @@ type kind struct {
 	dns bool
 
 	mayCreate func(ctx context.Context, c *stamp.Client, inputs object) error
+	prepare   func(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error
 	explain   func(ctx context.Context, c *stamp.Client, id string, failure error) error
 	delete    func(ctx context.Context, c *stamp.Client, id string, inputs object) error
 }

@@ -107,6 +107,7 @@ var kinds = map[string]*kind{
 			"storageProfile.imageReference", "storageProfile.osDisk",
 		},
 		mayCreate: refuseLateMaster,
+		prepare:   prepareVM,
 		explain:   explainVM,
 		delete:    deleteVM,
 	},

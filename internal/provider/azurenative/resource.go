@@ -97,6 +97,11 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 	if live == nil && !call.Creating() && len(k.createOnly) > 0 {
 		return fmt.Errorf("%s is gone; run `pulumi up --refresh` to make it again", id)
 	}
+	if live == nil && k.prepare != nil {
+		if err := k.prepare(ctx, c, id, call); err != nil {
+			return err
+		}
+	}
 	*sent = true
 	if live == nil {
 		body, _ := k.body(call.Inputs)

@@ -6,8 +6,10 @@ import (
 	"fmt"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 type assetsStep = provider.Step[spec.InstallAssets, spec.InstallAssetsState]
@@ -49,5 +51,16 @@ func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAsset
 		return assets, fmt.Errorf("cluster.installer: is %s, but this install began with %s; use that one, or destroy and begin again", release, s.In.Release)
 	}
 	s.Status("running openshift-install " + s.In.Release)
-	return program.Generate(ctx, installer.Request{InstallAssets: s.In, Stamp: c.Config, Principal: c.Principal})
+	return program.Generate(ctx, installer.Request{
+		Cluster:   describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings),
+		Manifests: s.In.Manifests,
+		Registry:  s.In.Registry,
+	})
+}
+
+func describeCluster(c *stamp.Client, infraID, group string, topology spec.Topology, settings spec.Settings) manifest.Cluster {
+	return manifest.Cluster{
+		InfraID: infraID, ResourceGroup: group, Topology: topology, Settings: settings,
+		Stamp: c.Config, Endpoints: c.Endpoints, Deployer: c.Principal,
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
@@ -62,6 +63,26 @@ func upload(ctx context.Context, s uploadStep) (state spec.VhdUploadState, _ err
 		return state, fmt.Errorf("image.source: %w", err)
 	}
 	return spec.VhdUploadState{BlobURL: blob.URL()}, nil
+}
+
+// blobContainer goes with its account, so it has no Delete.
+func blobContainer() provider.Resource {
+	return provider.Typed[spec.BlobContainer, spec.RegistryStorage]{
+		Replaces: []string{"*"},
+		Secrets:  []string{"key"},
+		OnCreate: func(ctx context.Context, s provider.Step[spec.BlobContainer, spec.RegistryStorage]) (state spec.RegistryStorage, _ error) {
+			c, err := s.Stamp(ctx)
+			if err != nil {
+				return state, err
+			}
+			account, err := c.OpenAccount(ctx, s.In.StorageAccountID)
+			if err != nil {
+				return state, err
+			}
+			_, err = account.EnsureContainer(ctx, s.In.Name)
+			return spec.RegistryStorage{Account: names.Last(s.In.StorageAccountID), Container: s.In.Name, Key: account.Key()}, err
+		},
+	}
 }
 
 // findAccount returns nil if the account is gone.

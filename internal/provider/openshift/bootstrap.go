@@ -97,9 +97,8 @@ func checkAssetsAge(call *provider.Call, createdAt string) error {
 	if err != nil || time.Since(created) < usable {
 		return err
 	}
-	stack, _, _ := strings.Cut(call.URN, "::")
-	return fmt.Errorf("the install assets date from %s, and their certificates last 24 hours; renew them with `pulumi up --replace '%s::**%s::*'`",
-		createdAt, stack, spec.TypeInstallAssets)
+	return fmt.Errorf("the install assets date from %s, and their certificates last 24 hours; renew them with `%s`",
+		createdAt, replaceCommand(call, spec.TypeInstallAssets))
 }
 
 // removeBootstrap deletes the config first, since that holds the cluster's keys.

@@ -24,6 +24,7 @@ type ipConfiguration struct {
 
 type nicProperties struct {
 	IPConfigurations []ipConfiguration `json:"ipConfigurations"`
+	SecurityGroup    stamp.Reference   `json:"networkSecurityGroup,omitzero"`
 }
 
 func bootstrapNIC(in spec.Bootstrap, region string) armBody[nicProperties] {
@@ -33,7 +34,7 @@ func bootstrapNIC(in spec.Bootstrap, region string) armBody[nicProperties] {
 	for _, pool := range in.PoolIDs {
 		ip.Properties.Pools = append(ip.Properties.Pools, stamp.Reference{ID: pool})
 	}
-	return armBody[nicProperties]{region, in.Tags, nicProperties{IPConfigurations: []ipConfiguration{ip}}}
+	return armBody[nicProperties]{region, in.Tags, nicProperties{[]ipConfiguration{ip}, stamp.Reference{ID: in.SecurityGroupID}}}
 }
 
 type publicKey struct {

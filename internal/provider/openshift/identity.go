@@ -93,6 +93,13 @@ func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, own
 		return spec.IdentityState{}, err
 	}
 	image, err := resolveImage(ctx, in)
+	if err != nil {
+		return spec.IdentityState{}, err
+	}
+	var group *stamp.Resource
+	if in.ResourceGroup != "" {
+		group, err = stamp.Find[stamp.Resource](ctx, c, string(c.Group(in.ResourceGroup)))
+	}
 	cluster := cmp.Or(names.Cluster(in.InfraID), names.InfraID(c.Principal.SubscriptionID, in.BaseDomain, in.Name))
 	return spec.IdentityState{
 		SubscriptionID:  c.Principal.SubscriptionID,
@@ -102,6 +109,8 @@ func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, own
 		LoadBalancerSKU: cmp.Or(in.LoadBalancerSKU, release.LoadBalancerSKU()),
 		OwnerID:         owner,
 		Image:           image,
+		SharedGroup:     group != nil && group.Tags.Owner() == "",
+		NodeDNS:         in.NodeDNS,
 	}, err
 }
 
@@ -134,6 +143,9 @@ func refuseChanges(s identityStep, live bool) error {
 	compare("cluster.infraId", s.Out.InfraID, cmp.Or(s.In.InfraID, s.Out.InfraID))
 	compare("cluster.resourceGroup", s.Out.ResourceGroup, cmp.Or(s.In.ResourceGroup, s.Out.ResourceGroup))
 	compare("network.loadBalancerSku", s.Out.LoadBalancerSKU, cmp.Or(s.In.LoadBalancerSKU, s.Out.LoadBalancerSKU))
+	if s.In.NodeDNS != s.Out.NodeDNS && (s.Out.NodeDNS || !live) {
+		problems.Addf("dns.mode", "can change only on a running cluster that was installed in zone mode; set it back")
+	}
 	for _, path := range slices.Sorted(maps.Keys(s.In.Fixed)) {
 		// A state from before a setting existed has nothing to hold it to.
 		was, recorded := s.Old.Fixed[path]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -20,6 +21,9 @@ func (cs *clusters) node() provider.Resource {
 	return provider.Typed[spec.Node, provider.None]{
 		Replaces: []string{"incarnation"},
 		Updates:  []string{"labels", "taints"},
+		OnDiff: func(_ context.Context, s nodeStep) (*provider.Change, error) {
+			return labelChange(s.Old.Labels, s.In.Labels), nil
+		},
 		OnCreate: cs.joinNode,
 		OnUpdate: cs.joinNode,
 		OnDelete: func(ctx context.Context, s nodeStep) error {
@@ -54,5 +58,13 @@ func (cs *clusters) joinNode(ctx context.Context, s nodeStep) (none provider.Non
 		}
 		return joining
 	})
-	return none, withFindings(ctx, s.Call, err, nil, s.In.Machine.ID)
+	return none, withFindings(ctx, s.Call, err, api, s.In.Machine.ID)
+}
+
+// labelChange sees a label with no value come or go, which the frame takes for an absent field.
+func labelChange(before, after map[string]string) *provider.Change {
+	if maps.Equal(before, after) {
+		return nil
+	}
+	return &provider.Change{Path: "labels"}
 }

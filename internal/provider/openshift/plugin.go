@@ -28,6 +28,13 @@ func Plugin() provider.Plugin {
 		spec.TypeBootstrapComplete: clusters.bootstrapComplete(),
 		spec.TypeNode:              clusters.node(),
 		spec.TypeClusterReady:      clusters.ready(),
+		spec.TypeClusterSettings:   clusters.settings(),
+		spec.TypeJoinConfig:        clusters.joinConfig(),
+		spec.TypeMachineSet:        clusters.machineSet(),
+		spec.TypeInfraPlacement:    clusters.infraPlacement(),
+		spec.TypeBlobContainer:     blobContainer(),
+	}, Functions: map[string]provider.Function{
+		spec.FunctionGetSite: provider.NewFunction(getSite),
 	}}
 }
 

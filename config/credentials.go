@@ -1,0 +1,45 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+// credentials proves that the plugins will find a principal, and keeps nothing that it finds.
+func (c *checker) credentials(cfg *Config) {
+	given := &cfg.Credentials
+	given.SubscriptionID, given.TenantID = strings.ToLower(given.SubscriptionID), strings.ToLower(given.TenantID)
+	given.ClientCertificatePassword = strings.TrimRight(given.ClientCertificatePassword, "\r\n")
+	found, problems := principal.Resolve(principal.Principal{
+		SubscriptionID:      given.SubscriptionID,
+		TenantID:            given.TenantID,
+		ClientID:            given.ClientID,
+		Secret:              given.ClientSecret,
+		CertificateFile:     given.ClientCertificateFile,
+		CertificatePassword: given.ClientCertificatePassword,
+	}, c.getenv)
+	for _, p := range problems {
+		c.failf(p.Path, "%s", p.Message)
+	}
+	if given.Cluster != nil {
+		c.principal("credentials.cluster", *given.Cluster)
+	} else if found.Secret == "" && found.CertificateFile != "" && len(given.Operators) < len(spec.Operators()) {
+		c.failf("credentials.clientSecret", "is missing; a certificate signs in the deployer, but the cluster needs a secret: set this, or credentials.cluster")
+	}
+	for _, name := range slices.Sorted(maps.Keys(given.Operators)) {
+		path := "credentials.operators." + name
+		if !slices.Contains(spec.Operators(), name) {
+			c.failf(path, "is not an operator that signs in; use one of %s", strings.Join(spec.Operators(), ", "))
+		}
+		c.principal(path, given.Operators[name])
+	}
+}
+
+func (c *checker) principal(path string, p Principal) {
+	c.required(path+".clientId", p.ClientID)
+	c.required(path+".clientSecret", p.ClientSecret)
+}

@@ -1,0 +1,118 @@
+package config
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+)
+
+var (
+	repository   = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:\d+)?(/[a-z0-9][-a-z0-9._]*)*$`)
+	releaseName  = regexp.MustCompile(`^\d+\.\d+\.\d+(-[a-z]+\.\d+)?$`)
+	releaseImage = regexp.MustCompile(`^\S+@sha256:[0-9a-f]{64}$`)
+
+	// requiredCapabilities are those that the installer will not do without on a cloud.
+	requiredCapabilities = []string{"CloudControllerManager", "CloudCredential", "Ingress"}
+	optionalCapabilities = []string{
+		"baremetal", "Build", "Console", "CSISnapshot", "DeploymentConfig", spec.CapabilityRegistry, "Insights", spec.CapabilityMachineAPI,
+		"marketplace", "NodeTuning", "openshift-samples", "OperatorLifecycleManager", "OperatorLifecycleManagerV1", spec.CapabilityStorage,
+	}
+)
+
+// site checks how the cluster meets its surroundings.
+func (c *checker) site(cfg *Config) {
+	cl := &cfg.Cluster
+	setDefault(&cl.Publish, External)
+	c.choose("cluster.publish", &cl.Publish, External, Internal)
+	if cl.Publish == Internal && cl.APIProxy == "" && cfg.Network.Existing == (ExistingNetwork{}) {
+		c.failf("cluster.publish", "is %s in a new VNet, which this machine could not reach; set network.existing, or a tunnel in cluster.apiProxy", Internal)
+	}
+	if cl.Publish == Internal && len(cfg.Network.APIAllowedCIDRs) > 0 {
+		c.failf("network.apiAllowedCidrs", "limits the public API, and cluster.publish is %s; remove it", Internal)
+	}
+	c.proxy(&cl.Proxy)
+	for i := range cl.Mirrors {
+		c.mirror(index("cluster.mirrors", i), &cl.Mirrors[i])
+	}
+	for i := range cl.NTPServers {
+		c.domain(index("cluster.ntpServers", i), &cl.NTPServers[i])
+	}
+	setDefault(&cfg.Registry.Storage, RegistryOperator)
+	c.choose("registry.storage", &cfg.Registry.Storage, RegistryOperator, RegistryBlob)
+	c.capabilities(cfg)
+	c.release(cl)
+	c.manifests(cl)
+}
+
+func (c *checker) proxy(p *Proxy) {
+	c.optionalURL("cluster.proxy.httpProxy", p.HTTPProxy, "http")
+	c.optionalURL("cluster.proxy.httpsProxy", p.HTTPSProxy, "http", "https")
+	c.trust("cluster.proxy.caBundle", "cluster.proxy.caBundleFile", &p.Trust)
+	// People bring the list as NO_PROXY has it.
+	p.NoProxy = strings.FieldsFunc(strings.ToLower(strings.Join(p.NoProxy, ",")), func(r rune) bool { return r == ',' || r == ' ' })
+	for i, entry := range p.NoProxy {
+		p.NoProxy[i] = strings.TrimPrefix(entry, "*")
+		if _, err := netip.ParsePrefix(entry); err != nil && !isDomain(strings.TrimPrefix(p.NoProxy[i], ".")) {
+			c.failf("cluster.proxy.noProxy", "has %.80q; give hosts, .domains, addresses and networks", entry)
+		}
+	}
+	if p.HTTPProxy+p.HTTPSProxy == "" && (len(p.NoProxy) > 0 || p.CABundle != "") {
+		c.failf("cluster.proxy", "has neither httpProxy nor httpsProxy")
+	}
+}
+
+func (c *checker) mirror(path string, m *Mirror) {
+	check := func(path, name string) {
+		if !repository.MatchString(name) {
+			c.failf(path, "is not a repository such as registry.example.com:5000/openshift/release, without scheme or tag")
+		}
+	}
+	if check(path+".source", m.Source); len(m.Mirrors) == 0 {
+		c.failf(path+".mirrors", "is required")
+	}
+	for i, name := range m.Mirrors {
+		check(index(path+".mirrors", i), name)
+	}
+	c.trust(path+".caBundle", path+".caBundleFile", &m.Trust)
+}
+
+func (c *checker) capabilities(cfg *Config) {
+	const path = "cluster.capabilities"
+	list := cfg.Cluster.Capabilities
+	if list == nil {
+		return
+	}
+	for i := range list {
+		c.choose(index(path, i), &list[i], slices.Concat(optionalCapabilities, requiredCapabilities)...)
+	}
+	list = slices.Compact(slices.Sorted(slices.Values(slices.Concat(list, requiredCapabilities))))
+	cfg.Cluster.Capabilities = list
+	for _, need := range []struct {
+		applies        bool
+		by, capability string
+	}{
+		{slices.Contains(list, "marketplace"), "marketplace", "OperatorLifecycleManager"},
+		{cfg.Registry.Storage == RegistryBlob, "registry.storage", spec.CapabilityRegistry},
+		{slices.ContainsFunc(cfg.Workers, func(p WorkerPool) bool { return p.ManagedBy == ByMachineAPI }), "a machine-api pool", spec.CapabilityMachineAPI},
+	} {
+		if need.applies && !slices.Contains(list, need.capability) {
+			c.failf(path, "lacks %s, which %s needs", need.capability, need.by)
+		}
+	}
+}
+
+func (c *checker) release(cl *Cluster) {
+	if cl.Version = strings.TrimPrefix(cl.Version, "v"); cl.Version != "" && !releaseName.MatchString(cl.Version) {
+		c.failf("cluster.version", "is %.80q; give a whole version, such as 4.19.12", cl.Version)
+	}
+	switch {
+	case cl.ReleaseImage == "":
+	case !releaseImage.MatchString(cl.ReleaseImage):
+		c.failf("cluster.releaseImage", "does not end in @sha256:<digest>, without which the cluster can neither verify nor mirror it")
+	case cl.Version == "":
+		c.failf("cluster.version", "is required with cluster.releaseImage, so that a downgrade can be refused")
+	}
+}

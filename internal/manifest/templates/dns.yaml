@@ -1,0 +1,6 @@
+apiVersion: config.openshift.io/v1
+kind: DNS
+metadata:
+  name: cluster
+spec:
+  publicZone: {{with .ZoneID}}{id: {{json .}}}{{else}}null{{end}}

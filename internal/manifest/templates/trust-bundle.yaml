@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  namespace: openshift-config
+  name: user-ca-bundle
+data:
+  ca-bundle.crt: {{json .Trusted}}

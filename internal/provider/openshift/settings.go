@@ -1,0 +1,125 @@
+package openshift
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+)
+
+const (
+	rolloutTimeout = "timeouts.rollout"
+	// pointerKey stands, among the digests, for the host in the cluster's pointer configs.
+	pointerKey = "pointerHost"
+	// glance bounds a look at the cluster during a preview, which must work without it.
+	glance = 10 * time.Second
+)
+
+type settingsStep = provider.Step[spec.ClusterSettings, spec.ClusterSettingsState]
+
+// settings writes only the objects whose digests have changed since they were
+// last applied, so it never undoes an administrator's edit to another. The
+// digests also show a secret that changed in the environment, and no input does.
+func (cs *clusters) settings() provider.Resource {
+	return provider.Typed[spec.ClusterSettings, spec.ClusterSettingsState]{
+		Updates:  []string{"settings", "configServer"},
+		Secrets:  []string{"applied"},
+		OnCreate: cs.applySettings,
+		OnUpdate: cs.applySettings,
+		OnDiff: func(ctx context.Context, s settingsStep) (*provider.Change, error) {
+			ctx, cancel := context.WithTimeout(ctx, glance)
+			defer cancel()
+			_, digests, err := cs.wanted(ctx, s)
+			if err != nil {
+				s.Warn("could not compare the cluster's settings: " + err.Error())
+			} else if !maps.Equal(digests, s.Out.Applied) {
+				return &provider.Change{Path: "settings"}, nil
+			}
+			return nil, nil
+		},
+	}
+}
+
+func (cs *clusters) wanted(ctx context.Context, s settingsStep) ([]manifest.Object, map[string]string, error) {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	description := describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings)
+	if dns := s.In.Settings.NodeDNS; dns.APIAddress != "" && dns.IngressAddress == "" {
+		api, err := cs.client(s.In.API)
+		if err == nil {
+			description.RouterAddress, err = api.IngressAddress(ctx)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	objects, err := description.All()
+	if err == nil && s.In.ConfigServer.Certificate != "" {
+		var certificate []manifest.Object
+		certificate, err = manifest.ConfigServerSecret(s.In.ConfigServer)
+		objects = append(certificate, objects...)
+	}
+	digests := manifest.Digests(objects)
+	digests[pointerKey] = s.In.ConfigServer.Host
+	return objects, digests, err
+}
+
+func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state spec.ClusterSettingsState, _ error) {
+	api, wait, err := cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.Timeout)
+	if err != nil {
+		return state, err
+	}
+	objects, digests, err := cs.wanted(ctx, s)
+	if err != nil {
+		return state, err
+	}
+	applied := s.Out.Applied
+	if s.Creating() {
+		applied = s.In.Installed
+	}
+	change := cluster.Change{Resumed: !s.Creating()}
+	var zoneOff []manifest.Object
+	for _, o := range objects {
+		switch {
+		case applied[o.Path()] == digests[o.Path()]:
+		case o.Kind == "DNS" && s.In.Settings.ZoneID == "":
+			zoneOff = append(zoneOff, o) // not before every node answers for the names itself
+		default:
+			change.Apply = append(change.Apply, o)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(applied)) {
+		if digests[path] == "" {
+			change.Retire = append(change.Retire, path)
+		}
+	}
+	if applied[pointerKey] != digests[pointerKey] {
+		change.PointerHost = s.In.ConfigServer.Host
+	}
+	err = api.Roll(ctx, wait, change)
+	if err == nil && len(zoneOff) > 0 {
+		err = leaveZone(ctx, s, api, wait, zoneOff)
+	}
+	return spec.ClusterSettingsState{Applied: digests}, withFindings(ctx, s.Call, err, api)
+}
+
+// leaveZone stops the ingress operator's DNS management, and removes the record that it leaves behind.
+func leaveZone(ctx context.Context, s settingsStep, api *cluster.Client, wait *cluster.Wait, dns []manifest.Object) error {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return err
+	}
+	if err := api.Roll(ctx, wait, cluster.Change{Apply: dns}); err != nil || s.Old.Settings.ZoneID == "" {
+		return err
+	}
+	return sweep.Records(ctx, c, s.Old.Settings.ZoneID, sweep.Claim{Cluster: names.Cluster(s.In.InfraID)}, true)
+}

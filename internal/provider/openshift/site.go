@@ -1,0 +1,28 @@
+package openshift
+
+import (
+	"context"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+func getSite(ctx context.Context, call *provider.Call, q spec.SiteQuery) (site spec.Site, _ error) {
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return site, err
+	}
+	if site.Machines, err = c.Machines(ctx, c.Group(q.ResourceGroup)); err != nil {
+		return site, err
+	}
+	if site.Live, err = isLive(ctx, c, q.ResourceGroup, q.InfraID, q.LoadBalancerSKU); err != nil || !q.Network.Given() {
+		return site, err
+	}
+	// A missing subnet is for the preflight to report, among all else.
+	subnet, err := stamp.Find[stamp.Subnet](ctx, c, q.Network.SubnetID(c.Principal.SubscriptionID, q.Network.WorkerSubnet))
+	if subnet != nil {
+		site.WorkerSubnet = subnet.Properties.AddressPrefix.String()
+	}
+	return site, err
+}

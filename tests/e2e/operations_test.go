@@ -1,0 +1,236 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+)
+
+func vmIDs(s *rig.Stack) (ids []string) {
+	for _, vm := range rig.All[*arm.VM](s.Stamp) {
+		ids = append(ids, vm.Properties.VMID)
+	}
+	return ids
+}
+
+// forbidEviction gives the emulated database a budget that allows no disruption.
+func forbidEviction(s *rig.Stack) {
+	s.SetObject("poddisruptionbudgets/default/database", policyv1.PodDisruptionBudget{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "database"},
+		Spec:       policyv1.PodDisruptionBudgetSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "database"}}},
+	})
+}
+
+func TestScalingAndResizing(t *testing.T) {
+	t.Parallel()
+	var s *rig.Stack
+	var destroying atomic.Bool
+	s = rig.NewStack(t, emulator.Options{Middleware: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if vm := filepath.Base(r.URL.Path); r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/virtualMachines/"+infra+"-new-") && !destroying.Load() {
+				assert.NotContains(t, s.ReadyNodes(), vm, "a node leaves the cluster before its VM goes")
+				assert.Len(t, s.ReadyNodes(), 5, "and only one of three is away at a time")
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}, `{workers: [{name: old, replicas: 1}], timeouts: {node: 4s}}`)
+	s.Up()
+
+	// The cluster's pointer is no longer the installer's.
+	const userData = "secrets/openshift-machine-api/worker-user-data"
+	mark := func(text string) {
+		secret := rig.Object[corev1.Secret](s.Stamp, userData)
+		pointer, err := ignition.Parse(secret.Data["userData"])
+		require.NoError(t, err)
+		pointer.AddFile("/etc/mark", 0o644, []byte(text))
+		secret.Data["userData"], err = pointer.Marshal()
+		require.NoError(t, err)
+		s.SetObject(userData, secret)
+	}
+	mark("live")
+	forbidEviction(s)
+	s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 1m}}`)
+	assert.Contains(t, s.Fail("up", "--skip-preview"), "pod default/database-0 stays")
+	assert.True(t, rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-old-0").Spec.Unschedulable)
+	assert.Equal(t, "live", string(s.Guest(infra + "-new-0").Files["/etc/mark"]))
+
+	s.SetObject("poddisruptionbudgets/default/database", nil)
+	s.Up()
+	s.RequireHealthy("new-0", "new-1", "new-2")
+	assert.NotContains(t, strings.Join(s.Inventory(), " "), "-old-", "its NIC and OS disk go with a node")
+	assert.Contains(t, strings.Join(s.Inventory(), " "), "/disks/pvc-", "and its volume stays")
+
+	mark("later")
+	s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS12_v2, labels: {c: d}}]`)
+	s.Run("up")
+	s.RequireHealthy("new-0", "new-1", "new-2")
+	assert.Equal(t, "Standard_DS12_v2", rig.Named[*arm.VM](s.Stamp, infra+"-new-2").Properties.HardwareProfile.VMSize)
+	assert.Equal(t, "later", string(s.Guest(infra + "-new-2").Files["/etc/mark"]))
+	assert.Equal(t, "d", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-new-2").Labels["c"])
+
+	forbidEviction(s)
+	destroying.Store(true)
+	assert.NotContains(t, strings.Join(s.WritesDuring(func() { s.Destroy() }), " "), ":6443", "a destroy waits on no drain")
+	assert.Empty(t, s.Inventory())
+}
+
+func TestAPoolOfTheMachineAPI(t *testing.T) {
+	t.Parallel()
+	s := rig.NewStack(t, emulator.Options{}, `{dns: {mode: node, publishRecords: true}, workers: [{name: a, replicas: 2, managedBy: machine-api, labels: {x: y1}}]}`)
+	s.Up()
+	s.RequireHealthy("a-x0000", "a-x0001")
+	assert.Equal(t, "y1", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-a-x0001").Labels["x"])
+
+	s.Edit(`workers: [{name: b, replicas: 1, managedBy: machine-api}]`)
+	s.Up()
+	s.RequireHealthy("b-x0000")
+	s.Destroy()
+	assert.Empty(t, s.Inventory())
+}
+
+func TestRotationAndUpgrade(t *testing.T) {
+	t.Parallel()
+	s := rig.NewStack(t, emulator.Options{Release: "4.18.3"}, oneWorker)
+	rotate := func(secret string) {
+		p := s.Principal(emulator.ClientID)
+		p.Secret = secret
+		s.SetPrincipal(emulator.ClientID, p)
+	}
+	s.Edit(`credentials: {clientSecret: ` + s.Getenv("ARM_CLIENT_SECRET") + `}`)
+	s.Up()
+	vms := vmIDs(s)
+
+	rotate("second")
+	assert.Contains(t, object(s, "clusteroperators/ingress"), "Invalid client secret", "the old secret has expired")
+	newCA := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("next CA"), Lifetime: time.Hour})
+	s.Edit(`
+credentials: {clientSecret: second}
+stamp: {caBundleFile: "` + rig.WriteFile(t, "both.pem", s.Config().CABundle+string(newCA.Cert)) + `"}
+cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"auths":{"new":{"auth":"YTpi"}}}'}`)
+	s.Run("up")
+	s.RequireHealthy("worker-0")
+	assert.Contains(t, object(s, "machineconfigs/99-master-ssh"), ed25519Key)
+	assert.Contains(t, rig.Object[corev1.ConfigMap](s.Stamp, "configmaps/openshift-config/user-ca-bundle").Data["ca-bundle.crt"], string(newCA.Cert))
+	assert.Contains(t, string(rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-config/pull-secret").Data[".dockerconfigjson"]), `"new"`)
+
+	s.Edit(`credentials: null`)
+	s.Env = append(s.Env, "ARM_CLIENT_SECRET=second")
+	s.Up()
+	rotate("third")
+	s.Env = append(s.Env, "ARM_CLIENT_SECRET=third")
+	s.Edit(`cluster: {version: 4.19.0}`)
+	assert.Contains(t, s.Up(), "the load balancers stay Basic")
+	s.RequireHealthy("worker-0")
+	for _, secret := range rig.Objects[corev1.Secret](s.Stamp, "secrets/") {
+		assert.Contains(t, []string{"", "third"}, string(secret.Data["azure_client_secret"]), "a secret from the environment rotates too")
+	}
+	assert.Contains(t, object(s, "clusterversions/"), `"state":"Completed","version":"4.19.0"`)
+	assert.Equal(t, vms, vmIDs(s))
+
+	s.Edit(`cluster: {version: 4.18.4}`)
+	assert.Contains(t, s.Fail("preview"), "cannot be downgraded")
+
+	rotate("fourth")
+	s.Edit(`{credentials: {clientSecret: fourth}, cluster: {version: null}}`)
+	assert.Contains(t, s.Fail("destroy", "--skip-preview"), "add --run-program")
+	s.Destroy("--run-program")
+	assert.Empty(t, s.Inventory())
+}
+
+func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
+	t.Parallel()
+	s := rig.NewStack(t, emulator.Options{}, "")
+	s.Up()
+	assert.Empty(t, s.WritesDuring(func() {
+		s.Edit(`{controlPlane: {vmSize: Standard_DS13_v2}, cluster: {baseDomain: other.test}}`)
+		assert.Regexp(t, `(?s)cluster.baseDomain: is "other.test".*controlPlane.vmSize: is "Standard_DS13_v2"`, s.Fail("preview"))
+		s.Edit(`{controlPlane: null, cluster: {baseDomain: example.test}, stamp: {armEndpoint: management.west.stamp.test}}`)
+		assert.Contains(t, s.Fail("preview"), "a cluster cannot move")
+		s.Edit(`stamp: {armEndpoint: management.east.stamp.test}`)
+		assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**VirtualMachine::*-master-0"), "a master of a live cluster")
+		assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**InstallAssets::*"), "refusing to regenerate")
+	}))
+
+	s.Remove(rig.ID(group, arm.TypeZone, "demo.example.test/A/api"))
+	s.Remove(rig.ID(group, arm.TypeVM, infra+"-worker-1"))
+	lb, nsg := rig.Named[*arm.Balancer](s.Stamp, infra+"-internal"), rig.Named[*arm.NSG](s.Stamp, infra+"-nsg")
+	lb.Properties.Rules, nsg.Properties.SecurityRules = lb.Properties.Rules[:1], nsg.Properties.SecurityRules[1:]
+	s.Seed(lb.ID, lb)
+	s.Seed(nsg.ID, nsg)
+	assert.Contains(t, s.Run("refresh", "--skip-preview"), "3 deleted")
+	s.Up()
+	s.RequireHealthy("worker-0", "worker-1")
+	assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 3)
+
+	s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-1"))
+	assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), `"A lost master"`)
+	s.SetObject("nodes/"+infra+"-master-1", nil)
+	s.Edit(`controlPlane: {rebuild: [1]}`)
+	s.Up()
+	s.Edit(`controlPlane: null`)
+	s.Up()
+	s.RequireHealthy("worker-0", "worker-1")
+}
+
+func TestAStalledInstallExplainsItselfAndStaleAssetsAreRenewed(t *testing.T) {
+	t.Parallel()
+	var s *rig.Stack
+	// Only the first bootstrap VM is too slow for its SAS.
+	mend := func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "-master-") {
+				s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+	s = rig.NewStack(t, emulator.Options{Site: guest.Site{BootDelay: 3 * time.Hour}, Middleware: mend}, `{workers: null, timeouts: {bootstrap: 1s}}`)
+	report := s.Fail("up", "--skip-preview")
+	folder := regexp.MustCompile(`The logs are in (\S+)`).FindStringSubmatch(report)
+	require.NotNil(t, folder, report)
+	for file, want := range map[string]string{
+		infra + "-bootstrap.serial.log": "sig=[secret]", infra + "-master-2.serial.log": "passes the probe",
+		"balancers.txt": "rule sint: port 22623", "operators.txt": "unavailable", "pending-csrs.txt": "unavailable",
+	} {
+		data, err := os.ReadFile(filepath.Join(folder[1], file))
+		require.NoError(t, err)
+		assert.Contains(t, string(data), want)
+	}
+
+	// A day passes.
+	state := regexp.MustCompile(`(?i)(createdAt": ")\d{4}`).ReplaceAllString(s.Run("stack", "export"), "${1}2001")
+	s.Run("stack", "import", "--file", rig.WriteFile(t, "state.json", state))
+	report = s.Fail("up", "--skip-preview")
+	assert.Contains(t, report, "their certificates last 24 hours")
+
+	vms := vmIDs(s)
+	s.Edit(`timeouts: {bootstrap: 1m}`)
+	s.Up("--replace", suggestedURN(t, report))
+	s.RequireHealthy()
+	assert.NotSubset(t, vms, vmIDs(s)[:1], "the masters are new")
+}
+
+func TestVMsAreStartedInBatches(t *testing.T) {
+	t.Parallel()
+	s := rig.NewStack(t, emulator.Options{}, `{workers: null, stamp: {vmBatch: {size: 2, pause: 2s}}}`)
+	assert.Contains(t, s.Up(), "waiting for a place in the next batch of 2 VMs")
+	s.RequireHealthy()
+}

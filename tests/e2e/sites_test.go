@@ -1,0 +1,227 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+)
+
+const oneWorker = `workers: [{name: worker, replicas: 1}]`
+
+func object(s *rig.Stack, key string) string {
+	return string(rig.Object[json.RawMessage](s.Stamp, key))
+}
+
+func dnsmasqOf(s *rig.Stack, machine string) string {
+	return string(s.Guest(infra + "-" + machine).Files["/etc/dnsmasq.conf"])
+}
+
+func TestEveryDNSModeAndPublishModeOnBothSKUs(t *testing.T) {
+	t.Parallel()
+	for i := range 8 {
+		mode, publish, release := []string{"zone", "node"}[i&1], []string{"External", "Internal"}[i>>1&1], []string{"4.18.0", "4.19.0"}[i>>2]
+		t.Run(mode+", "+publish+", "+release, func(t *testing.T) {
+			t.Parallel()
+			// In node mode the VNet's resolver knows none of the cluster's names.
+			s := rig.NewStack(t, emulator.Options{Release: release, Site: guest.Site{ZonesHidden: mode == "node"}}, oneWorker)
+			s.Edit(`{dns: {mode: ` + mode + `}, cluster: {publish: ` + publish + `}}`)
+			if publish == "Internal" {
+				s.Edit(`cluster: {apiProxy: "` + s.Getenv("STAMP_TUNNEL") + `"}`)
+			}
+			s.Up()
+			s.RequireHealthy("worker-0")
+			router := rig.Object[corev1.Service](s.Stamp, "services/").Status.LoadBalancer.Ingress[0].IP
+			for _, lb := range rig.All[*arm.Balancer](s.Stamp) {
+				assert.Equal(t, publish == "External" || lb.Internal(), len(lb.Properties.Rules) > 0, "inbound rules of %s", lb.Name)
+			}
+			if mode == "node" {
+				assert.Empty(t, rig.All[*arm.Zone](s.Stamp))
+				assert.Contains(t, dnsmasqOf(s, "worker-0"), "address=/apps.demo.example.test/"+router+"\n")
+			}
+			s.Destroy()
+			assert.Empty(t, s.Inventory())
+			t.Run("every body fits Microsoft's OpenAPI documents", func(t *testing.T) { checkBodies(t, s.Requests()) })
+		})
+	}
+}
+
+func TestNodeDNSNeedsNoResolverForTheClustersNames(t *testing.T) {
+	t.Parallel()
+	s := rig.NewStack(t, emulator.Options{Site: guest.Site{ZonesHidden: true}}, oneWorker+"\ndns: {mode: node}")
+	s.Up()
+	s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.Restart(infra + "-worker-0") })
+	s.RequireHealthy("worker-0")
+	assert.Contains(t, object(s, "secrets/openshift-machine-config-operator/machine-config-server-tls"), `"auth.openshift.io/certificate-hostnames":"api-int.demo.example.test"`)
+
+	s.Edit(`{workers: [{name: worker, replicas: 2}], dns: {overrides: {"*.corp.test": 192.0.2.9}}}`)
+	s.Up()
+	s.RequireHealthy("worker-0", "worker-1")
+	assert.Contains(t, dnsmasqOf(s, "master-0"), "address=/corp.test/192.0.2.9")
+
+	reissued := certs.Pair{}.Issue(certs.Request{Hosts: []string{"api-int.demo.example.test"}, Lifetime: certs.Day})
+	secret := rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-machine-config-operator/machine-config-server-tls")
+	secret.Data = map[string][]byte{"tls.crt": reissued.Cert, "tls.key": reissued.Key}
+	s.SetObject("secrets/openshift-machine-config-operator/machine-config-server-tls", secret)
+	s.Edit(`workers: [{name: worker, replicas: 3}]`)
+	report := s.Fail("up", "--skip-preview")
+	assert.Contains(t, report, "certificate no longer covers 10.0.0.4")
+	assert.Len(t, rig.All[*arm.VM](s.Stamp), 5, "no VM was made that could not join")
+	s.Up("--replace", suggestedURN(t, report))
+	s.RequireHealthy("worker-0", "worker-1", "worker-2")
+}
+
+func suggestedURN(t *testing.T, report string) string {
+	_, rest, found := strings.Cut(report, "pulumi up --replace '")
+	require.True(t, found, report)
+	urn, _, _ := strings.Cut(rest, "'")
+	return urn
+}
+
+func TestADeadResolverStallsBothModes(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"zone", "node"} {
+		s := rig.NewStack(t, emulator.Options{Site: guest.Site{ResolverDead: true}}, `{dns: {mode: `+mode+`}, timeouts: {bootstrap: 1s}}`)
+		assert.Contains(t, s.Fail("up", "--skip-preview"), "168.63.129.16:53: i/o timeout")
+	}
+}
+
+func TestALiveClusterMovesFromZoneToNode(t *testing.T) {
+	t.Parallel()
+	var s *rig.Stack
+	s = rig.NewStack(t, emulator.Options{Middleware: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/A/") {
+				for _, machine := range []string{"master-0", "master-1", "master-2", "worker-0"} {
+					assert.Contains(t, dnsmasqOf(s, machine), "api-int", "records stay until %s has rolled out", machine)
+				}
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}, oneWorker+"\ndns: {zoneResourceGroup: dns}")
+	s.SeedZone("dns", "example.test")
+	s.Up()
+	before := rig.All[*arm.VM](s.Stamp)
+
+	s.Edit(`dns: {mode: node}`)
+	s.Run("up")
+	assert.Equal(t, before, rig.All[*arm.VM](s.Stamp))
+	assert.Equal(t, []string{"www"}, rig.Names[*arm.Record](s.Stamp))
+	assert.Contains(t, dnsmasqOf(s, "worker-0"), "address=/apps.demo.example.test/"+s.Outputs().IngressAddress)
+
+	s.Edit(`workers: [{name: worker, replicas: 2}]`)
+	s.Up()
+	s.RequireHealthy("worker-0", "worker-1")
+}
+
+func TestAPrivateClusterInTheSitesOwnNetworkAndGroup(t *testing.T) {
+	t.Parallel()
+	stamp := rig.Start(t, emulator.Options{})
+	stamp.SeedNetwork()
+	stamp.SeedZone("shared", "example.test")
+	stamp.SeedAccount("shared", "somebodysbackups")
+	asItWas := rig.All[arm.Resource](stamp)
+	s := stamp.NewStack("dev", `
+cluster: {publish: Internal, resourceGroup: shared}
+network: {machineCidr: 10.7.0.0/16, existing: {resourceGroup: net, virtualNetwork: site, masterSubnet: masters, workerSubnet: workers}}
+dns: {mode: node, publishRecords: true, zoneResourceGroup: shared}
+workers: [{name: worker, replicas: 1}]`)
+	s.Up()
+	s.RequireHealthy("worker-0")
+	assert.True(t, rig.Named[*arm.NIC](stamp, infra+"-worker-0-nic").Properties.NSG.Is(rig.ID("shared", arm.TypeNSG, infra+"-nsg")))
+	wildcard := func() string { return rig.Named[*arm.Record](stamp, "*.apps.demo").Properties.ARecords[0].IPv4Address }
+	assert.Equal(t, "10.7.1.254", wildcard())
+
+	s.Edit(`network: {ingressAddress: 10.7.1.200}`)
+	s.Up()
+	s.RequireHealthy("worker-0")
+	assert.Equal(t, "10.7.1.200", wildcard())
+	assert.Contains(t, dnsmasqOf(s, "master-2"), "/10.7.1.200")
+
+	s.Destroy()
+	assert.Equal(t, asItWas, rig.All[arm.Resource](stamp), "not even an ETag has changed")
+}
+
+func TestADisconnectedSiteWithEveryOption(t *testing.T) {
+	t.Parallel()
+	stamp := rig.Start(t, emulator.Options{Site: guest.Site{Disconnected: true}})
+	manifests := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(manifests, "motd.YAML"),
+		[]byte("\ufeffapiVersion: v1\r\nkind: ConfigMap\r\nmetadata: {namespace: default, name: motd}\r\ndata: {text: \"$HOME `x`\"}"), 0o600))
+	s := stamp.NewStack("dev", `
+cluster:
+  fips: true
+  capabilities: [console]
+  ntpServers: [time.site.test]
+  manifestsDir: "`+manifests+`"
+  mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.MirrorHost+`/ocp], caBundleFile: "`+stamp.CAFile()+`"}]
+network: {dnsServers: [192.0.2.53]}
+image: {source: "`+rig.WriteFile(t, "rhcos.vhd.gz", rhcos.Gzipped())+`"}
+workers: null`)
+	s.Up()
+	s.RequireHealthy()
+	for _, r := range s.Requests() {
+		assert.Regexp(t, `^(https://[\w.]+\.east\.stamp\.test/|(https://)?203\.0\.113\.10:6443)`, r.URL, "the program contacts only the stamp")
+	}
+	assert.Empty(t, rig.Objects[corev1.Secret](stamp, "secrets/openshift-image-registry"), "no Secret for an operator that is off")
+	assert.Contains(t, object(s, "configmaps/kube-system/cluster-config-v1"), "fips: true")
+	assert.Equal(t, "$HOME `x`", rig.Object[corev1.ConfigMap](stamp, "configmaps/default/motd").Data["text"])
+	assert.Contains(t, string(s.Guest(infra + "-master-0").Files["/etc/chrony.conf"]), "server time.site.test iburst")
+	assert.Equal(t, "[192.0.2.53]", fmt.Sprint(rig.All[*arm.VNet](stamp)[0].Properties.DHCPOptions.DNSServers))
+
+	s.Edit(`cluster: {version: 4.19.7}`)
+	assert.Contains(t, s.Fail("preview"), "not among the updates offered from 4.19.0 (none)")
+	s.Edit(`cluster: {releaseImage: "` + guest.MirrorHost + `/ocp/release@sha256:` + strings.Repeat("a", 64) + `"}`)
+	s.Up()
+	assert.Contains(t, object(s, "clusterversions/"), `"state":"Completed","version":"4.19.7"`)
+}
+
+func TestAProxiedSiteWithItsOwnStorageAndPrincipals(t *testing.T) {
+	t.Parallel()
+	stamp := rig.Start(t, emulator.Options{Identity: emulator.Entra, Site: guest.Site{Disconnected: true}})
+	stamp.SetPrincipal("for-the-cluster", emulator.Principal{Secret: "cluster-secret", Grants: []arm.Grant{
+		{Scope: rig.GroupID(group), Actions: []string{"Microsoft.Compute/*", "Microsoft.Network/loadBalancers/*", "Microsoft.Network/network*", "Microsoft.Network/publicIP*"}},
+	}})
+	stamp.SetPrincipal("for-ingress", emulator.Principal{Secret: "ingress-secret", Grants: []arm.Grant{{Actions: []string{"Microsoft.Network/dnsZones/*"}}}})
+	s := stamp.NewStack("dev", `
+credentials:
+  cluster: {clientId: for-the-cluster, clientSecret: cluster-secret}
+  operators: {ingress: {clientId: for-ingress, clientSecret: ingress-secret}}
+cluster: {proxy: {httpsProxy: "http://user:proxy-password@`+guest.SiteProxy+`:3128", noProxy: "*.corp.test, 192.0.2.0/24"}}
+registry: {storage: blob}
+workers: [{name: infra, replicas: 1, role: infra, taints: [{key: infra, value: only, effect: NoSchedule}]}]`)
+	s.Up()
+	s.RequireHealthy("infra-0")
+	assert.Contains(t, object(s, "proxies/"),
+		`"noProxy":".blob.east.stamp.test,.corp.test,.demo.example.test,168.63.129.16,169.254.169.254,192.0.2.0/24,management.east.stamp.test"`)
+	for _, secret := range rig.Objects[corev1.Secret](stamp, "secrets/") {
+		assert.NotEqual(t, emulator.ClientID, string(secret.Data["azure_client_id"]), "the deployer stays out of %s", secret.Name)
+	}
+	assert.Equal(t, []string{"demoftqnkir", "demoftqnksa"}, rig.Names[*arm.Account](stamp))
+	assert.Contains(t, object(s, "storageclasses/azurestack-standard"), `"skuname":"Standard_LRS"`)
+	assert.Contains(t, object(s, "storageclasses/azurestack-premium"), `"skuname":"Premium_LRS"`)
+	for _, key := range []string{"ingresscontrollers/", "configs/"} {
+		assert.Contains(t, object(s, key), `{"node-role.kubernetes.io/infra":""}`)
+	}
+	s.Run("stack", "export")
+	for _, secret := range []string{"cluster-secret", "ingress-secret", "proxy-password", base64.StdEncoding.EncodeToString(stamp.Blobs().Key("demoftqnkir"))} {
+		assert.NotContains(t, s.Transcript, secret)
+	}
+	s.Destroy()
+	assert.Empty(t, s.Inventory())
+}
