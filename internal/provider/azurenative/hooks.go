@@ -29,6 +29,26 @@ func deleteVM(ctx context.Context, c *stamp.Client, id string, inputs object) er
 	return c.DeleteVM(ctx, id, osDisk)
 }
 
+// deleteNIC first removes a VM of ours that holds the NIC. The engine deletes a
+// VM before its NIC, so such a one is the work of a killed run, and in no state.
+func deleteNIC(ctx context.Context, c *stamp.Client, id string, inputs object) error {
+	nic, err := find(ctx, c, id)
+	if err != nil {
+		return err
+	}
+	if vmID := text(nic, "properties.virtualMachine.id"); vmID != "" && tagsOf(inputs).Owner() != "" {
+		vm, err := find(ctx, c, vmID)
+		if err == nil && vm != nil && !disowned(vm, inputs) {
+			fields, _ := vm[properties].(object)
+			err = deleteVM(ctx, c, vmID, fields)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return c.Delete(ctx, id)
+}
+
 // batchSlots holds one entry for each VM started within the last pause. A plugin process serves one provider.
 var (
 	batchSlots chan struct{}

@@ -68,8 +68,9 @@ var kinds = map[string]*kind{
 		createOnly: []string{"sku"},
 	},
 	"network:NetworkInterface": {
-		path:  providersPath + names.TypeNIC + "/{networkInterfaceName}",
-		shape: located(shape{properties: networkInterface}),
+		path:   providersPath + names.TypeNIC + "/{networkInterfaceName}",
+		shape:  located(shape{properties: networkInterface}),
+		delete: deleteNIC,
 	},
 	"network:Zone": {
 		path:     providersPath + names.TypeZone + "/{zoneName}",
