@@ -2,6 +2,8 @@ package openshift
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -69,7 +71,7 @@ func (cs *clusters) wanted(ctx context.Context, s settingsStep) ([]manifest.Obje
 		objects = append(certificate, objects...)
 	}
 	digests := manifest.Digests(objects)
-	digests[pointerKey] = s.In.ConfigServer.Host
+	digests[pointerKey] = fmt.Sprintf("%x", sha256.Sum256([]byte(s.In.ConfigServer.Host)))
 	return objects, digests, err
 }
 
