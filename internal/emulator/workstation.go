@@ -69,7 +69,8 @@ func (s *Stamp) Workstation(program string) ([]string, error) {
 	path := []string{s.path("bin"), os.Getenv("PATH"), filepath.Dir(program)}
 	return append(env,
 		"PATH="+strings.Join(path, string(os.PathListSeparator)),
-		"PULUMI_BACKEND_URL=file://"+s.path("backend"),
+		// The backend's metadata files are not written atomically, so a kill can leave the state unreadable.
+		"PULUMI_BACKEND_URL=file://"+s.path("backend")+"?metadata=skip",
 		"PULUMI_HOME="+s.path("pulumi"),
 		"PULUMI_CONFIG_PASSPHRASE="+Passphrase,
 		"PULUMI_SKIP_UPDATE_CHECK=true",

@@ -3,9 +3,13 @@ package arm
 import (
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
+
+// resourceFilter is as much of $filter as is emulated.
+var resourceFilter = regexp.MustCompile(`^(?:resourceGroup eq '([^']+)'(?: and )?)?(?:resourceType eq '([^']+)')?$`)
 
 // describe serves what a stamp says of itself.
 func (c *Cloud) describe(r Request, t target) Reply {
@@ -21,7 +25,7 @@ func (c *Cloud) describe(r Request, t target) Reply {
 	case collection == "subscriptions":
 		return c.describeSubscription(t, rest)
 	case rest == "resources":
-		return c.list(r, t.scope, func(m *Envelope) bool { return m.Type != TypeRecord && m.Type != TypeGroup }, summary)
+		return c.listResources(r, t.scope)
 	case len(t.rest) == 2 && key(t.rest[0]) == "providers":
 		return ok(c.provider(t.rest[1]))
 	case collection == "permissions":
@@ -38,6 +42,19 @@ func (c *Cloud) describe(r Request, t target) Reply {
 		return ok(map[string]bool{"nameAvailable": accountName.MatchString(question.Name) && c.account(question.Name) == nil})
 	}
 	return refuse(http.StatusNotFound, "NotFound", "Resource %s not found.", r.URL.Path).reply()
+}
+
+func (c *Cloud) listResources(r Request, scope string) Reply {
+	filter := r.URL.Query().Get("$filter")
+	terms := resourceFilter.FindStringSubmatch(filter)
+	if terms == nil {
+		return bad("InvalidFilterInQueryString", "Invalid $filter '%s' specified in the query string.", filter).reply()
+	}
+	return c.list(r, scope, func(m *Envelope) bool {
+		return m.Type != TypeRecord && m.Type != TypeGroup &&
+			(terms[1] == "" || strings.Contains(key(m.ID), key("/resourceGroups/"+terms[1]+"/"))) &&
+			(terms[2] == "" || strings.EqualFold(terms[2], m.Type))
+	}, summary)
 }
 
 func (c *Cloud) describeSubscription(t target, rest string) Reply {

@@ -44,7 +44,8 @@ type target struct {
 }
 
 func (c *Cloud) parse(p string) (target, *Error) {
-	segments := strings.Split(strings.Trim(p, "/"), "/")
+	// The Azure CLI sends doubled slashes.
+	segments := strings.Split(strings.Trim(path.Clean(p), "/"), "/")
 	at := func(i int, word string) bool { return i < len(segments) && strings.EqualFold(segments[i], word) }
 	if !at(0, "subscriptions") || len(segments) == 1 {
 		return target{resourceType: "Microsoft.Resources/subscriptions", rest: segments}, nil

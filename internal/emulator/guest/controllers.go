@@ -9,8 +9,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 )
 
 // etcdHandover is how long etcd keeps the bootstrap member after bootstrap reports complete.
@@ -105,8 +103,7 @@ func (c controllers) completeBootstrap(bootkube *Guest) error {
 	if err != nil {
 		return err
 	}
-	from := Origin{c.nic(masters[0]).Primary().Address, func(*arm.VNet) bool { return true }}
-	behind, _ := c.Route(from, netip.AddrPortFrom(apiInt, apiPort))
+	behind, _ := c.Route(c.origin(masters[0]), netip.AddrPortFrom(apiInt, apiPort))
 	for _, g := range masters {
 		if !slices.Contains(behind, g) {
 			return fmt.Errorf("kube-apiserver on %s is not behind api-int: its NIC is outside the internal balancer's pool", g.Name)

@@ -29,6 +29,12 @@ type Origin struct {
 	Routed func(vnet *arm.VNet) bool
 }
 
+// origin is a guest inside its own VNet, whose addresses another VNet may use too.
+func (w *World) origin(g *Guest) Origin {
+	own := w.nic(g).Primary()
+	return Origin{own.Address, func(vnet *arm.VNet) bool { return strings.EqualFold(vnet.ID, arm.Owner(own.Subnet.ID)) }}
+}
+
 // egress returns the address that a guest's traffic leaves from. Behind a
 // Standard balancer there is none but what the balancer gives.
 func (w *World) egress(g *Guest) (netip.Addr, error) {
@@ -66,8 +72,7 @@ func (w *World) dial(g *Guest, host string, port int) (*Guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := w.nic(g).Primary()
-	from := Origin{own.Address, func(vnet *arm.VNet) bool { return strings.EqualFold(vnet.ID, arm.Owner(own.Subnet.ID)) }}
+	from := w.origin(g)
 	if arm.PublicPool.Contains(address) {
 		if from.Address, err = w.egress(g); err != nil {
 			return nil, err
