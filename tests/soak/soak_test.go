@@ -1,0 +1,141 @@
+// Package soak installs and destroys under injected faults and kills. `make test`
+// runs a few of each, and `make soak` sets the variables for the full counts.
+package soak
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+func count(variable string, fallback int) int {
+	if n, err := strconv.Atoi(os.Getenv(variable)); err == nil {
+		return n
+	}
+	return fallback
+}
+
+// persist runs pulumi until it succeeds, and returns how many more runs that took.
+func persist(t *testing.T, s *rig.Stack, command string) int {
+	const tries = 5
+	for rerun := range tries - 1 {
+		output, err := s.Try(command, "--skip-preview")
+		if err == nil {
+			return rerun
+		}
+		t.Logf("%s failed:\n%s", command, output[max(0, len(output)-1200):])
+	}
+	s.Run(command, "--skip-preview")
+	return tries - 1
+}
+
+// requireOneCluster asserts that nothing is missing, doubled or left over, and that the credentials open it.
+func requireOneCluster(t *testing.T, s *rig.Stack) {
+	s.RequireHealthy("worker-0", "worker-1")
+	assert.Len(t, s.Inventory(), 33)
+	for _, r := range rig.All[*arm.VM](s.Stamp) {
+		assert.Equal(t, arm.Succeeded, r.Properties.ProvisioningState, r.Name)
+	}
+	assert.Contains(t, s.Outputs().Kubeconfig, "client-key-data")
+}
+
+func TestInstallAndDestroyUnderFaults(t *testing.T) {
+	var mu sync.Mutex
+	faults, reruns, requests := map[string]int{}, 0, 0
+	t.Cleanup(func() { t.Logf("%d requests, %d reruns, faults: %v", requests, reruns, faults) })
+	for seed := range count("SOAK_SEEDS", 2) {
+		t.Run(fmt.Sprint("seed ", seed+1), func(t *testing.T) {
+			t.Parallel()
+			s := rig.NewStack(t, emulator.Options{Faults: uint64(seed + 1)}, "timeouts: {bootstrap: 5m, node: 5m, cluster: 5m}")
+			again := persist(t, s, "up")
+			requireOneCluster(t, s)
+			again += persist(t, s, "destroy")
+			assert.Empty(t, s.Inventory())
+
+			mu.Lock()
+			defer mu.Unlock()
+			reruns, requests = reruns+again, requests+len(s.Requests())
+			for kind, n := range s.Faults() {
+				faults[kind] += n
+			}
+		})
+	}
+}
+
+// killer sends SIGKILL to Pulumi and its plugins at the nth write, which the stamp then carries out unheard.
+type killer struct {
+	left, pid atomic.Int64
+}
+
+func (k *killer) middleware(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		writes := r.Method == http.MethodPut || r.Method == http.MethodDelete
+		if writes && k.left.Add(-1) == 0 {
+			rig.KillTree(int(k.pid.Load()))
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (k *killer) interrupt(t *testing.T, s *rig.Stack, command string, write int) {
+	pulumi := s.Command("pulumi", command, "--skip-preview", "--non-interactive")
+	k.left.Store(int64(write))
+	require.NoError(t, pulumi.Start())
+	k.pid.Store(int64(pulumi.Process.Pid))
+	require.EqualError(t, pulumi.Wait(), "signal: killed")
+	// The documented steps after a kill.
+	s.Run("cancel")
+	s.Run("refresh", "--clear-pending-creates", "--skip-preview")
+}
+
+// spread returns the ith of n points among so many writes.
+func spread(i, n, writes int) int { return 1 + (2*i+1)*writes/(2*n) }
+
+func TestAKillDuringUp(t *testing.T) {
+	const writes = 48
+	points := count("SOAK_UP_KILLS", 2)
+	for i := range points {
+		t.Run(fmt.Sprint("at write ", spread(i, points, writes)), func(t *testing.T) {
+			t.Parallel()
+			k := &killer{}
+			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
+			k.interrupt(t, s, "up", spread(i, points, writes))
+			// Every third user gives up, and must be left with nothing.
+			if i%3 != 1 {
+				s.Up()
+				requireOneCluster(t, s)
+			}
+			s.Destroy()
+			assert.Empty(t, s.Inventory())
+		})
+	}
+}
+
+func TestAKillDuringDestroy(t *testing.T) {
+	const writes = 34
+	points := count("SOAK_DESTROY_KILLS", 1)
+	for i := range points {
+		t.Run(fmt.Sprint("at write ", spread(i, points, writes)), func(t *testing.T) {
+			t.Parallel()
+			k := &killer{}
+			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
+			s.Up()
+			k.interrupt(t, s, "destroy", spread(i, points, writes))
+			s.Destroy()
+			assert.Empty(t, s.Inventory())
+		})
+	}
+}
