@@ -1,10 +1,12 @@
 PLUGINS := $(addprefix bin/pulumi-resource-,azure-native tls openshift)
 # Without a Pulumi on PATH, one is built into bin/.
 PULUMI := $(if $(filter-out $(CURDIR)/bin/pulumi,$(shell command -v pulumi)),,bin/pulumi bin/pulumi-language-go)
-export PATH := $(PATH):$(CURDIR)/bin:$(CURDIR)/bin/npm/node_modules/.bin
+export PATH := $(PATH):$(CURDIR)/bin:$(CURDIR)/bin/npm/node_modules/.bin:$(CURDIR)/bin/conda/bin
 GIB ?= 16
+STACK ?= dev
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build demo test lint bench clean
+.PHONY: build demo test test-peers soak scale lint bench preview dist clean
 
 build: $(PULUMI)
 	go build -o bin/ . ./cmd/...
@@ -14,10 +16,27 @@ demo: build
 	bin/stamp-emulator exec -- sh -ec 'pulumi up --yes; pulumi stack output; pulumi destroy --yes --run-program'
 
 test: build
-	go test -count=1 -timeout 30m ./...
+	go test -count=1 -timeout 30m -parallel 4 ./...
+
+test-peers: build bin/npm/node_modules/.bin/azurite-blob
+	go test -count=1 -timeout 30m -parallel 4 -tags peers ./tests/peers
+
+soak: build
+	SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 8 -v ./tests/soak
+
+scale: build
+	go test -run NONE -bench . -benchtime 1x -timeout 1h ./tests/soak
+
+# Stack dev is the emulator's. With DRIFT=1, any difference from the stamp is a failure.
+preview: build
+	@$(if $(filter dev,$(STACK)),bin/stamp-emulator exec --) \
+		pulumi preview --stack '$(STACK)' --non-interactive --diff $(if $(DRIFT),--refresh --run-program --expect-no-changes)
+
+dist:
+	tools/dist $(PLATFORMS)
 
 lint: bin/golangci-lint
-	go vet ./...
+	go vet -tags peers ./...
 	bin/golangci-lint run
 
 bench: bin/npm/node_modules/.bin/azurite-blob
