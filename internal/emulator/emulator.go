@@ -62,6 +62,8 @@ type Options struct {
 	BlobCapacity int64
 	// Faults, if not zero, is the seed by which a tenth of all requests go wrong.
 	Faults uint64
+	// FailOperation picks the operations that fail, in place of Faults.
+	FailOperation func(id string) bool
 	// Middleware, if set, wraps every host's handler, for a test to break or watch traffic.
 	Middleware func(http.Handler) http.Handler
 }
@@ -108,10 +110,13 @@ func Start(options Options) (*Stamp, error) {
 
 func (s *Stamp) load() error {
 	o, st := s.options, &s.state
+	if o.FailOperation == nil {
+		o.FailOperation = s.faults.failOperation
+	}
 	st.Blobs, st.World = &blob.Service{}, &guest.World{}
 	st.Cloud = arm.New(arm.Host{
 		Profile: o.Profile, Subscription: Subscription, Tenant: Tenant, Region: o.Region, Suffix: s.suffix(),
-		Blobs: st.Blobs, CheckedIn: st.World.CheckedIn, FailOperation: s.faults.failOperation,
+		Blobs: st.Blobs, CheckedIn: st.World.CheckedIn, FailOperation: o.FailOperation,
 	})
 	switch data, err := os.ReadFile(s.path("stamp.json")); {
 	case errors.Is(err, fs.ErrNotExist):

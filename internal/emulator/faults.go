@@ -49,7 +49,7 @@ func (f *faults) pick(kinds ...string) string {
 	return kind
 }
 
-func (f *faults) failOperation() bool { return f.pick("failed operation") != "" }
+func (f *faults) failOperation(string) bool { return f.pick("failed operation") != "" }
 
 // kindsFor lists what can go wrong with a request.
 func kindsFor(r *http.Request) []string {

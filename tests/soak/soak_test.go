@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"strings"
 	"fmt"
 	"net/http"
 	"os"
@@ -138,4 +139,23 @@ func TestAKillDuringDestroy(t *testing.T) {
 			assert.Empty(t, s.Inventory())
 		})
 	}
+}
+
+func TestARuleWhoseDeleteFailsDoesNotBlockTheNetwork(t *testing.T) {
+	t.Parallel()
+	var deleting atomic.Bool
+	s := rig.NewStack(t, emulator.Options{
+		Middleware: func(next http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if r.Method != http.MethodGet && strings.Contains(r.URL.Path, "/networkSecurityGroups/") {
+					deleting.Store(r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/securityRules/"))
+				}
+				next.ServeHTTP(w, r)
+			})
+		},
+		FailOperation: func(id string) bool { return strings.HasSuffix(id, "-nsg") && deleting.Load() },
+	}, "workers: null")
+	s.Up()
+	s.Destroy()
+	assert.Empty(t, s.Inventory())
 }

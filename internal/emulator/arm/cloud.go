@@ -41,8 +41,8 @@ type Host struct {
 	Blobs          *blob.Service
 	// CheckedIn reports whether a VM's guest has booted.
 	CheckedIn func(vm *VM) bool
-	// FailOperation, if set, picks operations that end as Failed.
-	FailOperation func() bool
+	// FailOperation, if set, picks operations that end as Failed, given the resource's ID.
+	FailOperation func(id string) bool
 }
 
 // Cloud is one subscription's resources.

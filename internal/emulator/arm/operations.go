@@ -63,7 +63,7 @@ func (c *Cloud) advance(op *operation, extra time.Duration) {
 		}
 		failure = bad("OSProvisioningTimedOut", "OS provisioning for VM '%s' did not finish in the allotted time.", vm.Name)
 	}
-	if r := c.resources[key(op.resource)]; r != nil && kindOf(r.Meta().Type).put == byOperation && c.host.FailOperation != nil && c.host.FailOperation() {
+	if r := c.resources[key(op.resource)]; r != nil && kindOf(r.Meta().Type).put == byOperation && c.host.FailOperation != nil && c.host.FailOperation(op.resource) {
 		failure = refuse(http.StatusInternalServerError, "InternalServerError", "An error occurred.")
 	}
 	c.finish(op, failure)

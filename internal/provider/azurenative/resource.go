@@ -181,7 +181,22 @@ func (k *kind) remove(ctx context.Context, c *stamp.Client, id string, inputs ob
 	if k.delete != nil {
 		return k.delete(ctx, c, id, inputs)
 	}
-	return c.Delete(ctx, id)
+	if err := c.Delete(ctx, id); err != nil || k.dns || k.parent(id) == "" {
+		return err
+	}
+	return mend(ctx, c, k.parent(id))
+}
+
+// mend writes a failed parent as it stands. A child's delete that failed can leave the child gone
+// and its parent Failed, and nothing that refers to the parent can be written until then.
+func mend(ctx context.Context, c *stamp.Client, id string) error {
+	return stamp.Reconcile(ctx, func() error {
+		live, err := find(ctx, c, id)
+		if properties, _ := live["properties"].(object); text(properties, "provisioningState") != "Failed" {
+			return err
+		}
+		return c.Put(ctx, id, live, stamp.Precondition{ETag: text(live, "etag")})
+	})
 }
 
 // disowned also takes a missing owner tag as a sign that the resource was made anew by somebody else.
