@@ -22,7 +22,7 @@ test-peers: build bin/npm/node_modules/.bin/azurite-blob
 	go test -count=1 -timeout 30m -parallel 4 -tags peers ./tests/peers
 
 soak: build
-	SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 8 -v ./tests/soak
+	SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 10 -v ./tests/soak
 
 scale: build
 	go test -run NONE -bench . -benchtime 1x -timeout 1h ./tests/soak
@@ -50,8 +50,9 @@ bin/pulumi: tools/pulumi/go.mod
 		-ldflags "-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=$$(go list -m -f '{{.Version}}' github.com/pulumi/pulumi/pkg/v3)" \
 		github.com/pulumi/pulumi/pkg/v3/cmd/pulumi
 
-bin/pulumi-language-go: tools/language-host/go.mod tools/pulumi-language-go
+bin/pulumi-language-go: tools/language-host/go.mod tools/pulumi-language-go tools/no-go
 	cd tools/language-host && go build -o ../../bin/language-host github.com/pulumi/pulumi/sdk/v3/go/pulumi-language-go
+	mkdir -p bin/no-go && cp tools/no-go bin/no-go/go
 	cp tools/pulumi-language-go $@
 
 bin/golangci-lint: tools/lint/go.mod
