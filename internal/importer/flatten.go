@@ -19,7 +19,8 @@ func flatten(document string) (map[string]string, error) {
 	var checked map[string]any
 	// Decoding refuses repeated keys, and aliases that loop or explode.
 	if err := cmp.Or(decoder.Decode(&root), root.Decode(&checked)); err != nil {
-		return nil, fmt.Errorf("is not a YAML map with distinct keys%s", regexp.MustCompile(` line \d+`).FindString(err.Error()))
+		where := regexp.MustCompile(` line \d+`).FindString(err.Error()) // the rest may quote a secret
+		return nil, fmt.Errorf("is not a YAML map%s; look for a repeated key, a tab or a non-breaking space", strings.Replace(where, " line", " at line", 1))
 	}
 	if decoder.Decode(&next) == nil && next.Content[0].Tag != "!!null" {
 		return nil, errors.New("holds more than one YAML document")

@@ -60,7 +60,7 @@ func TestEveryFieldIsCarriedOverOrListed(t *testing.T) {
 func TestADoubtfulFileIsRefusedWithoutQuotingIt(t *testing.T) {
 	for document, want := range map[string]string{
 		"platform: {aws: {}}":                 "is not for Azure Stack Hub",
-		installConfig + "pullSecret: hunter2": "distinct keys line 22",
+		installConfig + "pullSecret: hunter2": "at line 22; look for a repeated key",
 		installConfig + "---\nname: hunter2":  "more than one YAML document",
 		"hunter2":                             "is not a YAML map",
 		"a: &a [*a]":                          "is not a YAML map",
