@@ -22,10 +22,10 @@ func (c *Client) CheckUpdate(ctx context.Context, update spec.Update) error {
 	return cv.accepts(update)
 }
 
-func (cv conditioned) accepts(update spec.Update) error {
-	current := cv.Status.Desired.Version
+func (o conditioned) accepts(update spec.Update) error {
+	current := o.Status.Desired.Version
 	var offered []string
-	for _, r := range cv.Status.AvailableUpdates {
+	for _, r := range o.Status.AvailableUpdates {
 		offered = append(offered, r.Version)
 	}
 	switch {

@@ -54,7 +54,7 @@ func (r Request) editCloudConfig(dir folder) error {
 		"vnetResourceGroup": network.ResourceGroup,
 		"subnetName":        network.WorkerSubnet,
 		"securityGroupName": cluster.SecurityGroup(),
-		"loadBalancerSku":   strings.ToLower(r.Topology.LoadBalancerSKU),
+		"loadBalancerSku":   strings.ToLower(r.LoadBalancerSKU),
 	})
 	return err
 }

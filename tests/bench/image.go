@@ -108,7 +108,7 @@ func verify(ctx context.Context, blob *pageblob.Client, image string) error {
 			return fmt.Errorf("%s differs from the image in the MiB at byte %d", blob.URL(), offset)
 		}
 		if wantErr != nil {
-			return nil //nolint:nilerr // both have ended
+			return nil // both have ended
 		}
 	}
 }
