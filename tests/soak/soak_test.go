@@ -3,11 +3,12 @@
 package soak
 
 import (
-	"strings"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -54,6 +55,7 @@ func requireOneCluster(t *testing.T, s *rig.Stack) {
 }
 
 func TestInstallAndDestroyUnderFaults(t *testing.T) {
+	t.Parallel()
 	var mu sync.Mutex
 	faults, reruns, requests := map[string]int{}, 0, 0
 	t.Cleanup(func() { t.Logf("%d requests, %d reruns, faults: %v", requests, reruns, faults) })
@@ -106,6 +108,7 @@ func (k *killer) interrupt(t *testing.T, s *rig.Stack, command string, write int
 func spread(i, n, writes int) int { return 1 + (2*i+1)*writes/(2*n) }
 
 func TestAKillDuringUp(t *testing.T) {
+	t.Parallel()
 	const writes = 48
 	points := count("SOAK_UP_KILLS", 2)
 	for i := range points {
@@ -126,6 +129,7 @@ func TestAKillDuringUp(t *testing.T) {
 }
 
 func TestAKillDuringDestroy(t *testing.T) {
+	t.Parallel()
 	const writes = 34
 	points := count("SOAK_DESTROY_KILLS", 1)
 	for i := range points {
@@ -143,12 +147,21 @@ func TestAKillDuringDestroy(t *testing.T) {
 
 func TestARuleWhoseDeleteFailsDoesNotBlockTheNetwork(t *testing.T) {
 	t.Parallel()
+	t.Run("and says so", func(t *testing.T) { destroyWithFailingRules(t, false) })
+	t.Run("unheard", func(t *testing.T) { destroyWithFailingRules(t, true) })
+}
+
+func destroyWithFailingRules(t *testing.T, loseReplies bool) {
+	t.Parallel()
 	var deleting atomic.Bool
 	s := rig.NewStack(t, emulator.Options{
 		Middleware: func(next http.Handler) http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if r.Method != http.MethodGet && strings.Contains(r.URL.Path, "/networkSecurityGroups/") {
 					deleting.Store(r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/securityRules/"))
+					if deleting.Load() && loseReplies {
+						next.ServeHTTP(httptest.NewRecorder(), r) // so that the reply is that to a second try
+					}
 				}
 				next.ServeHTTP(w, r)
 			})

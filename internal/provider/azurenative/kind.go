@@ -46,15 +46,6 @@ func (k *kind) id(c *stamp.Client, inputs object) string {
 	})
 }
 
-// parent returns the ID of the resource that a child is part of, or "".
-func (k *kind) parent(id string) string {
-	const topLevel = 9 // "", subscriptions, ID, resourceGroups, name, providers, namespace, type, name
-	if segments := strings.Split(id, "/"); len(segments) > topLevel {
-		return strings.Join(segments[:topLevel], "/")
-	}
-	return ""
-}
-
 func (k *kind) fixedPaths() []string { return append([]string{"location"}, k.createOnly...) }
 
 // body returns the request for these inputs, and the inputs that it cannot carry.

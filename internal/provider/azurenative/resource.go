@@ -6,24 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
-
-// parentLocks has children of one resource written in turn, since a stamp refuses them at once.
-var parentLocks sync.Map
-
-func (k *kind) lock(id string) (unlock func()) {
-	key := strings.ToLower(cmp.Or(k.parent(id), id))
-	found, _ := parentLocks.LoadOrStore(key, make(chan struct{}, 1))
-	turn, _ := found.(chan struct{})
-	turn <- struct{}{}
-	return func() { <-turn }
-}
 
 // Create implements provider.Resource.
 func (k *kind) Create(ctx context.Context, call *provider.Call) (*provider.Result, error) {
@@ -185,18 +173,6 @@ func (k *kind) remove(ctx context.Context, c *stamp.Client, id string, inputs ob
 		return err
 	}
 	return mend(ctx, c, k.parent(id))
-}
-
-// mend writes a failed parent as it stands. A child's delete that failed can leave the child gone
-// and its parent Failed, and nothing that refers to the parent can be written until then.
-func mend(ctx context.Context, c *stamp.Client, id string) error {
-	return stamp.Reconcile(ctx, func() error {
-		live, err := find(ctx, c, id)
-		if properties, _ := live["properties"].(object); text(properties, "provisioningState") != "Failed" {
-			return err
-		}
-		return c.Put(ctx, id, live, stamp.Precondition{ETag: text(live, "etag")})
-	})
 }
 
 // disowned also takes a missing owner tag as a sign that the resource was made anew by somebody else.

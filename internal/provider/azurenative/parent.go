@@ -1,0 +1,62 @@
+package azurenative
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// parent returns the ID of the resource that a child is part of, or "".
+func (k *kind) parent(id string) string {
+	const topLevel = 9 // "", subscriptions, ID, resourceGroups, name, providers, namespace, type, name
+	if segments := strings.Split(id, "/"); len(segments) > topLevel {
+		return strings.Join(segments[:topLevel], "/")
+	}
+	return ""
+}
+
+// parentLocks has children of one resource written in turn, since a stamp refuses them at once.
+var parentLocks sync.Map
+
+func (k *kind) lock(id string) (unlock func()) {
+	key := strings.ToLower(cmp.Or(k.parent(id), id))
+	found, _ := parentLocks.LoadOrStore(key, make(chan struct{}, 1))
+	turn, _ := found.(chan struct{})
+	turn <- struct{}{}
+	return func() { <-turn }
+}
+
+// mend writes a failed parent as it stands. A child's delete that failed can leave the child gone
+// and its parent Failed, and nothing that refers to the parent can be written until then.
+func mend(ctx context.Context, c *stamp.Client, id string) error {
+	return stamp.Reconcile(ctx, func() error {
+		live, err := findAtRest(ctx, c, id)
+		if err != nil || provisioningState(live) != "Failed" {
+			return err
+		}
+		return c.Put(ctx, id, live, stamp.Precondition{ETag: text(live, "etag")})
+	})
+}
+
+// findAtRest waits out an operation whose reply was lost, since it may yet fail.
+// One that is stuck is left for the next write to report.
+func findAtRest(ctx context.Context, c *stamp.Client, id string) (object, error) {
+	const patience = 5 * time.Minute
+	for began := time.Now(); ; {
+		live, err := find(ctx, c, id)
+		if provisioningState(live) != "Updating" || time.Since(began) > patience {
+			return live, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func provisioningState(live object) string { return text(live, "properties.provisioningState") }
