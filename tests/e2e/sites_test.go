@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -175,8 +176,9 @@ image: {source: "`+rig.WriteFile(t, "rhcos.vhd.gz", rhcos.Gzipped())+`"}
 workers: null`)
 	s.Up()
 	s.RequireHealthy()
+	onSite := `^(https://[\w.]+\.east\.stamp\.test/|(https://)?` + regexp.QuoteMeta(s.Outputs().APIAddress) + `:6443)`
 	for _, r := range s.Requests() {
-		assert.Regexp(t, `^(https://[\w.]+\.east\.stamp\.test/|(https://)?203\.0\.113\.10:6443)`, r.URL, "the program contacts only the stamp")
+		assert.Regexp(t, onSite, r.URL, "the program contacts only the stamp")
 	}
 	assert.Empty(t, rig.Objects[corev1.Secret](stamp, "secrets/openshift-image-registry"), "no Secret for an operator that is off")
 	assert.Contains(t, object(s, "configmaps/kube-system/cluster-config-v1"), "fips: true")
