@@ -39,13 +39,16 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 	if err != nil {
 		return nil, err
 	}
+	// A killed run can leave a balancer or subnet that is in no state, and pins what is. So a
+	// destroy leaves these to the claim's sweep, which goes by what the stamp holds.
+	swept := pulumi.DeletedWith(f.claim)
 	f.network, err = components.NewNetwork(ctx, p.InfraID, components.NetworkArgs{
 		Placement:       f.placement,
 		MachineCIDR:     p.Network.MachineCIDR,
 		SSHAllowedCIDRs: p.Network.SSHAllowedCIDRs,
 		DNSServers:      p.Network.DNSServers,
 		Existing:        p.topology().Network,
-	}, p.after(f.claim))
+	}, p.after(f.claim), swept)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +60,7 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 		AllowedCIDRs:      p.Network.APIAllowedCIDRs,
 		Internal:          p.topology().Internal,
 		ReserveIngress:    p.NodeDNS,
-	}, p.after(f.network))
+	}, p.after(f.network), swept)
 	if err != nil {
 		return nil, err
 	}

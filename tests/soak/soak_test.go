@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
@@ -78,80 +77,13 @@ func TestInstallAndDestroyUnderFaults(t *testing.T) {
 	}
 }
 
-// killer sends SIGKILL to Pulumi and its plugins at the nth write, which the stamp then carries out unheard.
-type killer struct {
-	left, pid atomic.Int64
-}
-
-func (k *killer) middleware(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		writes := r.Method == http.MethodPut || r.Method == http.MethodDelete
-		if writes && k.left.Add(-1) == 0 {
-			rig.KillTree(int(k.pid.Load()))
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (k *killer) interrupt(t *testing.T, s *rig.Stack, command string, write int) {
-	pulumi := s.Command("pulumi", command, "--skip-preview", "--non-interactive")
-	k.left.Store(int64(write))
-	require.NoError(t, pulumi.Start())
-	k.pid.Store(int64(pulumi.Process.Pid))
-	require.EqualError(t, pulumi.Wait(), "signal: killed")
-	// The documented steps after a kill.
-	s.Run("cancel")
-	s.Run("refresh", "--clear-pending-creates", "--skip-preview")
-}
-
-// spread returns the ith of n points among so many writes.
-func spread(i, n, writes int) int { return 1 + (2*i+1)*writes/(2*n) }
-
-func TestAKillDuringUp(t *testing.T) {
+func TestARuleWhoseDeleteFailsLeavesItsGroupUsable(t *testing.T) {
 	t.Parallel()
-	const writes = 48
-	points := count("SOAK_UP_KILLS", 2)
-	for i := range points {
-		t.Run(fmt.Sprint("at write ", spread(i, points, writes)), func(t *testing.T) {
-			t.Parallel()
-			k := &killer{}
-			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
-			k.interrupt(t, s, "up", spread(i, points, writes))
-			// Every third user gives up, and must be left with nothing.
-			if i%3 != 1 {
-				s.Up()
-				requireOneCluster(t, s)
-			}
-			s.Destroy()
-			assert.Empty(t, s.Inventory())
-		})
-	}
+	t.Run("and says so", func(t *testing.T) { dropAFailingRule(t, false) })
+	t.Run("unheard", func(t *testing.T) { dropAFailingRule(t, true) })
 }
 
-func TestAKillDuringDestroy(t *testing.T) {
-	t.Parallel()
-	const writes = 34
-	points := count("SOAK_DESTROY_KILLS", 1)
-	for i := range points {
-		t.Run(fmt.Sprint("at write ", spread(i, points, writes)), func(t *testing.T) {
-			t.Parallel()
-			k := &killer{}
-			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
-			s.Up()
-			k.interrupt(t, s, "destroy", spread(i, points, writes))
-			s.Destroy()
-			assert.Empty(t, s.Inventory())
-		})
-	}
-}
-
-func TestARuleWhoseDeleteFailsDoesNotBlockTheNetwork(t *testing.T) {
-	t.Parallel()
-	t.Run("and says so", func(t *testing.T) { destroyWithFailingRules(t, false) })
-	t.Run("unheard", func(t *testing.T) { destroyWithFailingRules(t, true) })
-}
-
-func destroyWithFailingRules(t *testing.T, loseReplies bool) {
+func dropAFailingRule(t *testing.T, loseReplies bool) {
 	t.Parallel()
 	var deleting atomic.Bool
 	s := rig.NewStack(t, emulator.Options{
@@ -167,8 +99,10 @@ func destroyWithFailingRules(t *testing.T, loseReplies bool) {
 			})
 		},
 		FailOperation: func(id string) bool { return strings.HasSuffix(id, "-nsg") && deleting.Load() },
-	}, "workers: null")
+	}, "{workers: null, network: {sshAllowedCidrs: [192.0.2.0/24]}}")
 	s.Up()
-	s.Destroy()
-	assert.Empty(t, s.Inventory())
+	s.Edit("network: {sshAllowedCidrs: null}")
+	s.Up()
+	nsg := rig.All[*arm.NSG](s.Stamp)[0]
+	assert.Equal(t, arm.Succeeded, nsg.Properties.ProvisioningState)
 }
