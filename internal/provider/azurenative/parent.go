@@ -10,8 +10,8 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-// parent returns the ID of the resource that a child is part of, or "".
-func (k *kind) parent(id string) string {
+// parentOf returns the ID of the resource that a child is part of, or "".
+func parentOf(id string) string {
 	const topLevel = 9 // "", subscriptions, ID, resourceGroups, name, providers, namespace, type, name
 	if segments := strings.Split(id, "/"); len(segments) > topLevel {
 		return strings.Join(segments[:topLevel], "/")
@@ -22,12 +22,12 @@ func (k *kind) parent(id string) string {
 // parentLocks has children of one resource written in turn, since a stamp refuses them at once.
 var parentLocks sync.Map
 
-func (k *kind) lock(id string) (unlock func()) {
-	key := strings.ToLower(cmp.Or(k.parent(id), id))
-	found, _ := parentLocks.LoadOrStore(key, make(chan struct{}, 1))
-	turn, _ := found.(chan struct{})
-	turn <- struct{}{}
-	return func() { <-turn }
+func lock(id string) (unlock func()) {
+	key := strings.ToLower(cmp.Or(parentOf(id), id))
+	found, _ := parentLocks.LoadOrStore(key, new(sync.Mutex))
+	mu, _ := found.(*sync.Mutex)
+	mu.Lock()
+	return mu.Unlock
 }
 
 // mend writes a failed parent as it stands. A child's delete that failed can leave the child gone

@@ -49,7 +49,7 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 		return nil, err
 	}
 	id := k.id(c, call.Inputs)
-	defer k.lock(id)()
+	defer lock(id)()
 	var sent bool
 	failure := stamp.Reconcile(ctx, func() error { return k.put(ctx, c, id, call, &sent) })
 	if failure != nil && sent && k.explain != nil {
@@ -115,7 +115,7 @@ func (k *kind) claim(ctx context.Context, c *stamp.Client, id string, call *prov
 	}
 	seen, _ := k.shape.project(call.Inputs, live, nil).(object)
 	// Subnets and rules take no tags. One that is just what we would make, we made.
-	twin := k.parent(id) != "" && !k.dns && len(provider.ChangedPaths(seen, call.Inputs)) == 0
+	twin := parentOf(id) != "" && !k.dns && len(provider.ChangedPaths(seen, call.Inputs)) == 0
 	if !twin && (owner == "" || found != owner) {
 		return nil, fmt.Errorf("%s %w; choose another name, or delete it", id, errForeign)
 	}
@@ -153,7 +153,7 @@ func (k *kind) Delete(ctx context.Context, call *provider.Call) error {
 	if err != nil {
 		return err
 	}
-	defer k.lock(call.ID)()
+	defer lock(call.ID)()
 	live, err := find(ctx, c, call.ID)
 	if err != nil {
 		return err
@@ -169,10 +169,10 @@ func (k *kind) remove(ctx context.Context, c *stamp.Client, id string, inputs ob
 	if k.delete != nil {
 		return k.delete(ctx, c, id, inputs)
 	}
-	if err := c.Delete(ctx, id); err != nil || k.dns || k.parent(id) == "" {
+	if err := c.Delete(ctx, id); err != nil || k.dns || parentOf(id) == "" {
 		return err
 	}
-	return mend(ctx, c, k.parent(id))
+	return mend(ctx, c, parentOf(id))
 }
 
 // disowned also takes a missing owner tag as a sign that the resource was made anew by somebody else.
