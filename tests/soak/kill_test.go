@@ -42,33 +42,37 @@ func (k *killer) interrupt(t *testing.T, s *rig.Stack, command string, write int
 	s.Run("refresh", "--clear-pending-creates", "--skip-preview")
 }
 
-// spread returns the ith of n points among so many writes.
-func spread(i, n, writes int) int { return 1 + (2*i+1)*writes/(2*n) }
-
-func TestAKillDuringUp(t *testing.T) {
-	t.Parallel()
-	const writes = 54 // about those of one run
-	points := count("SOAK_UP_KILLS", 2)
-	for i := range points {
-		t.Run(fmt.Sprint("at write ", spread(i, points, writes)), func(t *testing.T) {
+// atPoints runs a test for each of n points, spread evenly over so many writes.
+func atPoints(t *testing.T, n, writes int, test func(t *testing.T, i, write int)) {
+	for i := range n {
+		write := 1 + (2*i+1)*writes/(2*n)
+		t.Run(fmt.Sprint("at write ", write), func(t *testing.T) {
 			t.Parallel()
-			k := &killer{}
-			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
-			k.interrupt(t, s, "up", spread(i, points, writes))
-			// Every third user gives up, and must be left with nothing.
-			if i%3 != 1 {
-				s.Up()
-				requireOneCluster(t, s)
-			}
-			s.Destroy()
-			assert.Empty(t, s.Inventory())
+			test(t, i, write)
 		})
 	}
 }
 
+func TestAKillDuringUp(t *testing.T) {
+	t.Parallel()
+	const writes = 54 // about those of one run
+	atPoints(t, count("SOAK_UP_KILLS", 2), writes, func(t *testing.T, i, write int) {
+		k := &killer{}
+		s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
+		k.interrupt(t, s, "up", write)
+		// Every third user gives up, and must be left with nothing.
+		if i%3 != 1 {
+			s.Up()
+			requireOneCluster(t, s)
+		}
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
+	})
+}
+
 func TestABalancerInNoStateDoesNotPinItsAddressOrSubnet(t *testing.T) {
 	t.Parallel()
-	for _, balancer := range []string{"demo-ftqnk", "demo-ftqnk-internal"} {
+	for _, balancer := range []string{rig.Infra, rig.Infra + "-internal"} {
 		t.Run(balancer, func(t *testing.T) {
 			t.Parallel()
 			k := &killer{suffix: "/loadBalancers/" + balancer}
@@ -83,16 +87,12 @@ func TestABalancerInNoStateDoesNotPinItsAddressOrSubnet(t *testing.T) {
 func TestAKillDuringDestroy(t *testing.T) {
 	t.Parallel()
 	const writes = 38
-	points := count("SOAK_DESTROY_KILLS", 1)
-	for i := range points {
-		t.Run(fmt.Sprint("at write ", spread(i, points, writes)), func(t *testing.T) {
-			t.Parallel()
-			k := &killer{}
-			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
-			s.Up()
-			k.interrupt(t, s, "destroy", spread(i, points, writes))
-			s.Destroy()
-			assert.Empty(t, s.Inventory())
-		})
-	}
+	atPoints(t, count("SOAK_DESTROY_KILLS", 1), writes, func(t *testing.T, _, write int) {
+		k := &killer{}
+		s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
+		s.Up()
+		k.interrupt(t, s, "destroy", write)
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
+	})
 }
