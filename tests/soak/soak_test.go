@@ -105,4 +105,6 @@ func dropAFailingRule(t *testing.T, loseReplies bool) {
 	s.Up()
 	nsg := rig.All[*arm.NSG](s.Stamp)[0]
 	assert.Equal(t, arm.Succeeded, nsg.Properties.ProvisioningState)
+	s.Destroy()
+	assert.Empty(t, s.Inventory())
 }
