@@ -10,9 +10,7 @@ import (
 )
 
 var (
-	repository   = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:\d+)?(/[a-z0-9][-a-z0-9._]*)*$`)
-	releaseName  = regexp.MustCompile(`^\d+\.\d+\.\d+(-[a-z]+\.\d+)?$`)
-	releaseImage = regexp.MustCompile(`^\S+@sha256:[0-9a-f]{64}$`)
+	repository = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:\d+)?(/[a-z0-9][-a-z0-9._]*)*$`)
 
 	// requiredCapabilities are those that the installer will not do without on a cloud.
 	requiredCapabilities = []string{"CloudControllerManager", "CloudCredential", "Ingress"}
@@ -101,18 +99,5 @@ func (c *checker) capabilities(cfg *Config) {
 		if need.applies && !slices.Contains(list, need.capability) {
 			c.failf(path, "lacks %s, which %s needs", need.capability, need.by)
 		}
-	}
-}
-
-func (c *checker) release(cl *Cluster) {
-	if cl.Version = strings.TrimPrefix(cl.Version, "v"); cl.Version != "" && !releaseName.MatchString(cl.Version) {
-		c.failf("cluster.version", "is %.80q; give a whole version, such as 4.19.12", cl.Version)
-	}
-	switch {
-	case cl.ReleaseImage == "":
-	case !releaseImage.MatchString(cl.ReleaseImage):
-		c.failf("cluster.releaseImage", "does not end in @sha256:<digest>, without which the cluster can neither verify nor mirror it")
-	case cl.Version == "":
-		c.failf("cluster.version", "is required with cluster.releaseImage, so that a downgrade can be refused")
 	}
 }

@@ -128,13 +128,6 @@ func (c *checker) endpointOverrides(e *Endpoints) {
 	}
 }
 
-// optionalURL never quotes the value, which may carry a password or a signature.
-func (c *checker) optionalURL(path, value string, schemes ...string) {
-	if u, err := url.Parse(value); value != "" && (err != nil || u.Host == "" || !slices.Contains(schemes, u.Scheme)) {
-		c.failf(path, "is not a URL that starts with %s://", strings.Join(schemes, ":// or "))
-	}
-}
-
 func (c *checker) apiVersions(versions map[string]string) {
 	families := slices.Sorted(maps.Keys(spec.DefaultAPIVersions()))
 	for _, key := range slices.Sorted(maps.Keys(versions)) {

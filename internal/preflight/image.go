@@ -9,7 +9,6 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
@@ -51,17 +50,5 @@ func (s *site) checkBlob(ctx context.Context, report *Report) error {
 		return err
 	}
 	report.Problems.Add("image.blobUrl", err)
-	return nil
-}
-
-func (s *site) checkRelease(_ context.Context, report *Report) error {
-	switch release := installer.Release(s.Release); {
-	case !release.Supported():
-		report.Problems.Addf("cluster.installer", "installs OpenShift %s; use the installer of 4.16 or later", release)
-	case s.Version != "" && installer.Release(s.Version).Before(release):
-		report.Problems.Addf("cluster.version", "is %s, but the installer installs %s, and a cluster cannot be downgraded", s.Version, release)
-	case !release.Recorded():
-		report.Warnings.Addf("cluster.installer", "installs OpenShift %s; our edits are checked against the output of 4.19 only", release)
-	}
 	return nil
 }

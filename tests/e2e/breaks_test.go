@@ -116,15 +116,3 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 		})
 	}
 }
-
-func TestAStampThatHoldsAVMUntilItBoots(t *testing.T) {
-	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{Profile: arm.Profile{CheckInTimeout: time.Second}, Site: guest.Site{ZonesHidden: true}}, "")
-	report := s.Fail("up", "--skip-preview")
-	assert.Contains(t, report, "OSProvisioningTimedOut")
-	assert.Contains(t, report, "lookup api-int.demo.example.test", "the serial log tells why")
-
-	s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
-}

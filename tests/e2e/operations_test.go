@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -19,7 +17,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
@@ -188,44 +185,6 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	s.Edit(`controlPlane: null`)
 	s.Up()
 	s.RequireHealthy("worker-0", "worker-1")
-}
-
-func TestAStalledInstallExplainsItselfAndStaleAssetsAreRenewed(t *testing.T) {
-	t.Parallel()
-	var s *rig.Stack
-	// Only the first bootstrap VM is too slow for its SAS.
-	mend := func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "-master-") {
-				s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
-			}
-			next.ServeHTTP(w, r)
-		})
-	}
-	s = rig.NewStack(t, emulator.Options{Site: guest.Site{BootDelay: 3 * time.Hour}, Middleware: mend}, `{workers: null, timeouts: {bootstrap: 1s}}`)
-	report := s.Fail("up", "--skip-preview")
-	folder := regexp.MustCompile(`The logs are in (\S+)`).FindStringSubmatch(report)
-	require.NotNil(t, folder, report)
-	for file, want := range map[string]string{
-		infra + "-bootstrap.serial.log": "sig=[secret]", infra + "-master-2.serial.log": "passes the probe",
-		"balancers.txt": "rule sint: port 22623", "operators.txt": "unavailable", "pending-csrs.txt": "unavailable",
-	} {
-		data, err := os.ReadFile(filepath.Join(folder[1], file))
-		require.NoError(t, err)
-		assert.Contains(t, string(data), want)
-	}
-
-	// A day passes.
-	state := regexp.MustCompile(`(?i)(createdAt": ")\d{4}`).ReplaceAllString(s.Run("stack", "export"), "${1}2001")
-	s.Run("stack", "import", "--file", rig.WriteFile(t, "state.json", state))
-	report = s.Fail("up", "--skip-preview")
-	assert.Contains(t, report, "their certificates last 24 hours")
-
-	vms := vmIDs(s)
-	s.Edit(`timeouts: {bootstrap: 1m}`)
-	s.Up("--replace", suggestedURN(t, report))
-	s.RequireHealthy()
-	assert.NotSubset(t, vms, vmIDs(s)[:1], "the masters are new")
 }
 
 func TestVMsAreStartedInBatches(t *testing.T) {

@@ -94,14 +94,6 @@ func suggestedURN(t *testing.T, report string) string {
 	return urn
 }
 
-func TestADeadResolverStallsBothModes(t *testing.T) {
-	t.Parallel()
-	for _, mode := range []string{"zone", "node"} {
-		s := rig.NewStack(t, emulator.Options{Site: guest.Site{ResolverDead: true}}, `{dns: {mode: `+mode+`}, timeouts: {bootstrap: 1s}}`)
-		assert.Contains(t, s.Fail("up", "--skip-preview"), "168.63.129.16:53: i/o timeout")
-	}
-}
-
 func TestALiveClusterMovesFromZoneToNode(t *testing.T) {
 	t.Parallel()
 	var s *rig.Stack

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 )
 
@@ -50,7 +52,8 @@ func (c controllers) cloudController(on *Guest) (s cloudSession, err error) {
 func (c *Cluster) serviceName() string { return "a" + strings.ReplaceAll(c.ID, "-", "")[:31] }
 
 // ensureBalancer is the cloud controller's work for the router: it adds to the balancer that bears the cluster's name.
-func (c controllers) ensureBalancer(on *Guest, internal bool, pinned string) (string, error) {
+func (c controllers) ensureBalancer(on *Guest, internal bool, service *corev1.Service) (string, error) {
+	pinned := service.Annotations["service.beta.kubernetes.io/azure-load-balancer-ipv4"]
 	session, err := c.cloudController(on)
 	if err != nil {
 		return "", err

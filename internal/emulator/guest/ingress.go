@@ -46,7 +46,7 @@ func (c controllers) runIngress(on *Guest, grants []arm.Grant) error {
 		return errors.New("a conflicting router-default exists that the ingress controller does not own")
 	}
 	internal := controller.Spec.EndpointPublishingStrategy.LoadBalancer.Scope == "Internal"
-	address, err := c.ensureBalancer(on, internal, router.Annotations["service.beta.kubernetes.io/azure-load-balancer-ipv4"])
+	address, err := c.ensureBalancer(on, internal, router)
 	if err != nil {
 		return fmt.Errorf("the router's load balancer is pending: %w", err)
 	}
