@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -13,6 +14,7 @@ import (
 
 const (
 	maxDomain = 253
+	maxLabel  = 63
 	// maxTags leaves room for our own under ARM's documented limit of 15.
 	maxTags = 10
 )
@@ -21,16 +23,13 @@ var (
 	dnsLabel      = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
 	letterLabel   = regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
 	resourceGroup = regexp.MustCompile(`^[-\pL\pN_().]{0,89}[-\pL\pN_()]$`)
-	// ARM refuses these words in the name of anything with an endpoint, and so does the installer.
+	// ARM refuses these words in the name of anything with an endpoint, and so does the installer from 4.22.
 	reservedName = regexp.MustCompile(`microsoft|windows|^login|^(azure|xbox|office|bing|skype|access)$`)
 )
 
 func (c *checker) cluster(cl *Cluster) {
 	if c.required("cluster.name", cl.Name) {
-		c.label("cluster.name", &cl.Name, 63)
-		if word := reservedName.FindString(cl.Name); word != "" {
-			c.failf("cluster.name", "uses %q, a word that Azure reserves; choose another name", word)
-		}
+		c.clusterName(&cl.Name)
 	}
 	if c.required("cluster.baseDomain", cl.BaseDomain) && c.domain("cluster.baseDomain", &cl.BaseDomain) {
 		if longest := "console-openshift-console.apps." + cl.Domain(); len(longest) > maxDomain {
@@ -46,6 +45,21 @@ func (c *checker) cluster(cl *Cluster) {
 	c.pullSecret(cl)
 	c.sshKey(cl)
 	c.tags(cl.Tags)
+}
+
+// clusterName may have dots, which become dashes in the infra ID.
+func (c *checker) clusterName(name *string) {
+	const path = "cluster.name"
+	*name = strings.ToLower(*name)
+	switch word := reservedName.FindString(*name); {
+	case len(*name) > maxLabel:
+		// One that is only a little too long is left to the preflight, which lets an installed cluster keep it.
+		c.failf(path, "is %d characters long; the limit is %d", len(*name), names.MaxClusterName)
+	case !isDomain(*name) || !unicode.IsLetter(rune((*name)[0])):
+		c.failf(path, "is %q; use letters, digits, dashes and dots, with a letter first, and no dash last or beside a dot", *name)
+	case word != "":
+		c.failf(path, "uses %q, a word that Azure reserves; choose another name", word)
+	}
 }
 
 // label checks a name that becomes part of host names, where letter case means nothing.

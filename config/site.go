@@ -1,16 +1,15 @@
 package config
 
 import (
-	"net/netip"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 var (
-	repository = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:\d+)?(/[a-z0-9][-a-z0-9._]*)*$`)
+	// repository is only the rough shape. The preflight has the exact rules, since it knows whether the cluster is live.
+	repository = regexp.MustCompile(`^[a-zA-Z0-9]([-a-zA-Z0-9.]*[a-zA-Z0-9])?(:\d+)?(/[a-z0-9][-a-z0-9._]*)*$`)
 
 	// requiredCapabilities are those that the installer will not do without on a cloud.
 	requiredCapabilities = []string{"CloudControllerManager", "CloudCredential", "Ingress"}
@@ -45,35 +44,25 @@ func (c *checker) site(cfg *Config) {
 	c.manifests(cl)
 }
 
-func (c *checker) proxy(p *Proxy) {
-	c.optionalURL("cluster.proxy.httpProxy", p.HTTPProxy, "http")
-	c.optionalURL("cluster.proxy.httpsProxy", p.HTTPSProxy, "http", "https")
-	c.trust("cluster.proxy.caBundle", "cluster.proxy.caBundleFile", &p.Trust)
-	// People bring the list as NO_PROXY has it.
-	p.NoProxy = strings.FieldsFunc(strings.ToLower(strings.Join(p.NoProxy, ",")), func(r rune) bool { return r == ',' || r == ' ' })
-	for i, entry := range p.NoProxy {
-		p.NoProxy[i] = strings.TrimPrefix(entry, "*")
-		if _, err := netip.ParsePrefix(entry); err != nil && !isDomain(strings.TrimPrefix(p.NoProxy[i], ".")) {
-			c.failf("cluster.proxy.noProxy", "has %.80q; give hosts, .domains, addresses and networks", entry)
-		}
-	}
-	if p.HTTPProxy+p.HTTPSProxy == "" && (len(p.NoProxy) > 0 || p.CABundle != "") {
-		c.failf("cluster.proxy", "has neither httpProxy nor httpsProxy")
-	}
-}
-
 func (c *checker) mirror(path string, m *Mirror) {
 	check := func(path, name string) {
 		if !repository.MatchString(name) {
 			c.failf(path, "is not a repository such as registry.example.com:5000/openshift/release, without scheme or tag")
 		}
 	}
-	if check(path+".source", m.Source); len(m.Mirrors) == 0 {
+	check(path+".source", m.Source)
+	if len(m.Mirrors) == 0 {
 		c.failf(path+".mirrors", "is required")
 	}
+	// The installer lets a repeated mirror through, and the cluster's API then refuses the whole set.
+	var distinct []string
 	for i, name := range m.Mirrors {
 		check(index(path+".mirrors", i), name)
+		if !slices.Contains(distinct, name) {
+			distinct = append(distinct, name)
+		}
 	}
+	m.Mirrors = distinct
 	c.trust(path+".caBundle", path+".caBundleFile", &m.Trust)
 }
 

@@ -109,10 +109,14 @@ func (c Cluster) NoProxy() string {
 	if !c.Proxy.Given() {
 		return ""
 	}
+	// OpenShift takes the star only alone.
+	if slices.Contains(c.Proxy.NoProxy, spec.EveryHost) {
+		return spec.EveryHost
+	}
 	hosts := []string{".blob." + c.Endpoints.StorageSuffix, "." + c.Domain(), "168.63.129.16", "169.254.169.254"}
 	for endpoint, onSite := range map[string]bool{c.Stamp.ARMEndpoint: true, c.Endpoints.Login: c.Deployer.TenantID == "adfs"} {
 		if u, err := url.Parse(endpoint); err == nil && onSite {
-			hosts = append(hosts, u.Hostname())
+			hosts = append(hosts, strings.ToLower(u.Hostname())) // the installer refuses upper case
 		}
 	}
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(append(hosts, c.Proxy.NoProxy...)))), ",")

@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	// MaxClusterName is the installer's own limit, which leaves room for "*.apps" as DNS escapes it.
+	MaxClusterName = 54
 	// MaxInfraID is the installer's own limit.
 	MaxInfraID = 27
 	// MaxPool keeps "<infra ID>-<pool>-<index>" within a host name's 63 characters,

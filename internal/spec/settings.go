@@ -46,6 +46,9 @@ type Proxy struct {
 	NoProxy    []string `pulumi:"noProxy"`
 }
 
+// EveryHost, as the only entry of NoProxy, sends nothing through the proxy.
+const EveryHost = "*"
+
 // Given reports whether there is a proxy.
 func (p Proxy) Given() bool { return p.HTTPProxy != "" || p.HTTPSProxy != "" }
 
