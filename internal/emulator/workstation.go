@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -60,6 +61,9 @@ func (s *Stamp) Workstation(program string) ([]string, error) {
 	if err := os.Remove(link); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	if err := s.writeFIPSInstaller(); err != nil {
+		return nil, err
+	}
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(variable), prefix) })
 	})
@@ -77,4 +81,10 @@ func (s *Stamp) Workstation(program string) ([]string, error) {
 		"GOPROXY=off", // Pulumi's Go host lists the modules, even for a program that is already built
 		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true",
 	), os.Symlink(program, link)
+}
+
+// writeFIPSInstaller puts openshift-install-fips beside the stand-in. To that one, this machine is in FIPS mode.
+func (s *Stamp) writeFIPSInstaller() error {
+	script := fmt.Sprintf("#!/bin/sh\n%s=1 exec \"${0%%/*}/%s\" \"$@\"\n", installer.FIPSVariable, installer.Name)
+	return os.WriteFile(s.path(filepath.Join("bin", installer.FIPSName)), []byte(script), 0o700)
 }

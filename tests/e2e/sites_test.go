@@ -159,6 +159,7 @@ func TestADisconnectedSiteWithEveryOption(t *testing.T) {
 	s := stamp.NewStack("dev", `
 cluster:
   fips: true
+  installer: openshift-install-fips
   capabilities: [console]
   ntpServers: [time.site.test]
   manifestsDir: "`+manifests+`"

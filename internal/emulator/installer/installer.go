@@ -45,12 +45,15 @@ func Run(ctx context.Context, args []string, stdout io.Writer) error {
 		return err
 	case "coreos print-stream-json":
 		return printStream(stdout)
+	case "create install-config":
+		_, err := loadConfig(ctx, folder(*dir), release)
+		return err
 	case "create manifests":
 		return createManifests(ctx, folder(*dir), release)
 	case "create ignition-configs":
 		return createIgnitionConfigs(folder(*dir))
 	}
-	return errors.New("the stand-in knows version, coreos print-stream-json, create manifests and create ignition-configs")
+	return errors.New("the stand-in knows version, coreos print-stream-json, create install-config, create manifests and create ignition-configs")
 }
 
 // AzureSHA256 is the stream's checksum of the image for public Azure, which the emulator does not serve.

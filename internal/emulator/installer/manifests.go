@@ -76,27 +76,17 @@ func render(name string, data any) (string, error) {
 }
 
 func createManifests(ctx context.Context, dir folder, release string) error {
-	source, err := os.ReadFile(dir.path("install-config.yaml"))
-	if err != nil {
-		return errors.New("failed to fetch Install Config: EOF")
-	}
-	i := install{Release: release, ClusterID: uuid.NewString()}
-	if i.Config, err = parseConfig(source); err != nil {
-		return err
-	}
-	s, err := newSession(i.Azure().ARMEndpoint)
-	if err == nil {
-		err = s.validate(ctx, i.Config)
-	}
+	loaded, err := loadConfig(ctx, dir, release)
 	if err != nil {
 		return err
 	}
-	endpoints, err := json.Marshal(s.env)
+	i := install{Config: loaded.config, Release: release, ClusterID: uuid.NewString()}
+	endpoints, err := json.Marshal(loaded.session.env)
 	if err != nil {
 		return err
 	}
-	i.Credentials, i.Endpoints = s.credentials, string(endpoints)
-	if i.Source, err = withoutPullSecret(source); err != nil {
+	i.Credentials, i.Endpoints = loaded.session.credentials, string(endpoints)
+	if i.Source, err = withoutPullSecret(loaded.source); err != nil {
 		return err
 	}
 	i.generate()
@@ -112,7 +102,7 @@ func createManifests(ctx context.Context, dir folder, release string) error {
 }
 
 func (i *install) generate() {
-	name := strings.ReplaceAll(i.Config.Metadata.Name, ".", "-")
+	name := strings.Join(strings.FieldsFunc(i.Config.Metadata.Name, func(r rune) bool { return r == '.' || r == '-' }), "-")
 	i.InfraID = strings.TrimRight(name[:min(len(name), 21)], "-") + "-" + strings.ToLower(rand.Text()[:5])
 	letters := rand.Text()
 	i.Password = strings.Join([]string{letters[:5], letters[5:10], letters[10:15], letters[15:20]}, "-")

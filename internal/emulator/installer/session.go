@@ -7,12 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -43,6 +39,7 @@ func newSession(endpoint string) (s session, _ error) {
 	if json.Unmarshal(data, &s.credentials) != nil || s.SubscriptionID == "" || s.TenantID == "" {
 		return s, errors.New("could not retrieve subscriptionId and tenantId from the auth file")
 	}
+	// Nothing overrides what this finds (openshift/installer, pkg/asset/installconfig/azure/session.go).
 	if s.env, err = azure.EnvironmentFromURL(endpoint); err != nil {
 		return s, fmt.Errorf("failed to get Azure environment: %w", err)
 	}
@@ -95,81 +92,4 @@ func (s session) get(ctx context.Context, path string, into any) error {
 		return fmt.Errorf("GET %s: %s", path, response.Status)
 	}
 	return runtime.UnmarshalAsJSON(response, into)
-}
-
-func (s session) validate(ctx context.Context, c config) error {
-	type location struct{ Name, DisplayName string }
-	var locations struct{ Value []location }
-	var provider struct {
-		ResourceTypes []struct {
-			ResourceType string
-			Locations    []string
-		}
-	}
-	region := c.Platform.Azure.Region
-	if err := errors.Join(
-		s.get(ctx, "/locations?api-version=2016-06-01", &locations),
-		s.get(ctx, "/providers/Microsoft.Resources?api-version=2018-02-01", &provider),
-	); err != nil {
-		return err
-	}
-	i := slices.IndexFunc(locations.Value, func(l location) bool { return l.Name == region })
-	for _, t := range provider.ResourceTypes {
-		if i >= 0 && t.ResourceType == "resourceGroups" && slices.Contains(t.Locations, locations.Value[i].DisplayName) {
-			return errors.Join(s.validateSizes(ctx, c), s.validateNetwork(ctx, c))
-		}
-	}
-	return fmt.Errorf("platform.azure.region: region %q is not valid or not available for this account", region)
-}
-
-func (s session) validateSizes(ctx context.Context, c config) error {
-	var skus struct {
-		Value []struct {
-			Name         string
-			Capabilities []struct{ Name, Value string }
-		}
-	}
-	filter := url.QueryEscape("location eq '" + c.Platform.Azure.Region + "'")
-	if err := s.get(ctx, "/providers/Microsoft.Compute/skus?%24filter="+filter+"&api-version=2021-07-01&includeExtendedLocations=false", &skus); err != nil {
-		return err
-	}
-	for _, need := range []struct {
-		pool
-		cores, gib float64
-	}{{c.ControlPlane, 4, 16}, {c.Compute[0], 2, 8}} {
-		machine, has := need.Platform.Azure, map[string]string{}
-		for _, sku := range skus.Value {
-			for _, capability := range sku.Capabilities {
-				if strings.EqualFold(sku.Name, machine.Type) {
-					has[capability.Name] = capability.Value
-				}
-			}
-		}
-		cores, _ := strconv.ParseFloat(has["vCPUsAvailable"], 64)
-		gib, _ := strconv.ParseFloat(has["MemoryGB"], 64)
-		if cores < need.cores || gib < need.gib || machine.OSDisk.DiskType == "Premium_LRS" && has["PremiumIO"] != "True" {
-			return fmt.Errorf("%s: instance type %s is not found, too small, or without PremiumIO", need.Name, machine.Type)
-		}
-	}
-	return nil
-}
-
-func (s session) validateNetwork(ctx context.Context, c config) error {
-	p := c.Platform.Azure
-	if p.VirtualNetwork == "" {
-		return nil
-	}
-	for _, name := range []string{p.ControlPlaneSubnet, p.ComputeSubnet} {
-		var subnet struct {
-			Properties struct{ AddressPrefix netip.Prefix }
-		}
-		path := "/resourceGroups/" + p.NetworkResourceGroupName + "/providers/Microsoft.Network/virtualNetworks/" + p.VirtualNetwork + "/subnets/" + name
-		if err := s.get(ctx, path+"?api-version=2018-11-01", &subnet); err != nil {
-			return err
-		}
-		if !c.Networking.MachineNetwork[0].CIDR.Contains(subnet.Properties.AddressPrefix.Addr()) {
-			return fmt.Errorf("subnet %s is outside of the machine networks", name)
-		}
-	}
-	return nil
 }

@@ -1,0 +1,29 @@
+package installer
+
+import (
+	"context"
+	"errors"
+	"os"
+)
+
+// checkedConfig is an install-config.yaml that has passed every check.
+type checkedConfig struct {
+	config
+	source  []byte
+	session session
+}
+
+// loadConfig reads install-config.yaml and checks it, first alone and then against
+// the stamp, as every command of the real one begins. It is all that `create install-config` does.
+func loadConfig(ctx context.Context, dir folder, release string) (c checkedConfig, err error) {
+	if c.source, err = os.ReadFile(dir.path("install-config.yaml")); err != nil {
+		return c, errors.New("failed to fetch Install Config: EOF")
+	}
+	if c.config, err = parseConfig(c.source, release); err != nil {
+		return c, err
+	}
+	if c.session, err = newSession(c.Platform.Azure.ARMEndpoint); err != nil {
+		return c, err
+	}
+	return c, c.session.validate(ctx, c.config, release)
+}
