@@ -55,19 +55,6 @@ func (s *Stamp) audience() string {
 // realm is the tenant as sign-in URLs spell it.
 func (s *Stamp) realm() string { return map[string]string{ADFS: ADFS, Entra: Tenant}[s.state.Identity] }
 
-func (s *Stamp) serveMetadata(w http.ResponseWriter, r *http.Request) {
-	if version := r.URL.Query().Get("api-version"); version != "1.0" && version != "2015-01-01" {
-		writeJSON(w, http.StatusBadRequest, map[string]arm.Error{"error": {Code: "InvalidApiVersionParameter", Message: "Use 1.0."}})
-		return
-	}
-	writeJSON(w, http.StatusOK, map[string]any{
-		"galleryEndpoint": "https://providers." + s.suffix() + ":30016/",
-		"graphEndpoint":   map[string]string{ADFS: "https://graph." + s.suffix() + "/", Entra: "https://graph.windows.net/"}[s.state.Identity],
-		"portalEndpoint":  "https://portal." + s.suffix() + "/",
-		"authentication":  map[string]any{"loginEndpoint": s.login(), "audiences": []string{s.audience()}},
-	})
-}
-
 func (s *Stamp) serveSignIn(w http.ResponseWriter, r *http.Request) {
 	realm, endpoint, _ := strings.Cut(strings.Trim(r.URL.Path, "/"), "/")
 	base := "https://" + r.Host + "/" + realm

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strings"
 )
 
 // Balancer is a load balancer. Its parts have no PUT of their own.
@@ -26,6 +27,26 @@ type Frontend struct {
 	PublicIP *Ref `json:"publicIPAddress,omitempty"`
 }
 
+// UnmarshalJSON takes a subnet's name beside its ID, as the API does, and keeps only the ID.
+func (f *Frontend) UnmarshalJSON(data []byte) error {
+	type fields Frontend
+	var sent struct {
+		fields
+		Subnet *struct {
+			Ref
+			Name string `json:"name"`
+		} `json:"subnet"`
+	}
+	if err := decodeStrictly(data, &sent); err != nil {
+		return err
+	}
+	*f = Frontend(sent.fields)
+	if sent.Subnet != nil {
+		f.Subnet = &sent.Subnet.Ref
+	}
+	return nil
+}
+
 // Pool is a backend pool. Membership is set on the NICs.
 type Pool struct {
 	Members []Ref `json:"backendIPConfigurations,omitempty"`
@@ -38,6 +59,8 @@ type Probe struct {
 	Interval int    `json:"intervalInSeconds,omitempty"`
 	Tries    int    `json:"numberOfProbes,omitempty"`
 	Path     string `json:"requestPath,omitempty"`
+	// Threshold is never stored; see dropNewerFields.
+	Threshold *int `json:"probeThreshold,omitempty"`
 }
 
 // Rule balances one port.
@@ -93,6 +116,21 @@ func (c *Cloud) Address(f Frontend) netip.Addr {
 	return f.Address
 }
 
+// dropNewerFields ignores probeThreshold, which no API version of a stamp has.
+// The cloud controller sends it all the same (kubernetes-sigs/cloud-provider-azure,
+// pkg/provider/azure_loadbalancer_healthprobe.go), and works on real stamps. That
+// proves nothing for other clients, so they are still held to the API version.
+func (b *Balancer) dropNewerFields(userAgent string) *Error {
+	for i := range b.Properties.Probes {
+		probe := &b.Properties.Probes[i].Properties
+		if probe.Threshold != nil && !strings.HasPrefix(userAgent, "kubernetes-cloudprovider/") {
+			return bad("InvalidRequestContent", `The request content was invalid: unknown field "probeThreshold".`)
+		}
+		probe.Threshold = nil
+	}
+	return nil
+}
+
 func (b *Balancer) admit(c *Cloud, old Resource) *Error {
 	p := &b.Properties
 	previous, _ := old.(*Balancer)
@@ -125,6 +163,8 @@ func (b *Balancer) admitFrontends(c *Cloud, previous *Balancer) *Error {
 			return invalid("Frontend %s needs a subnet or a public IP, like the balancer's others.", part.Name)
 		case f.PublicIP != nil && Get[*PublicIP](c, f.PublicIP.ID).SKU.Name != b.SKU.Name:
 			return bad("PublicIPAndLBSkuDoNotMatch", "%s load balancer %s cannot reference %s, which has another SKU.", b.SKU.Name, b.Name, f.PublicIP.ID)
+		case f.PublicIP != nil && b.sharesPublicIP(c, part):
+			return bad("PublicIPAddressInUse", "Frontend %s references %s, which another frontend has.", part.Name, f.PublicIP.ID)
 		case f.Subnet != nil:
 			var before *PrivateAddress
 			if was := Find(previous.Properties.Frontends, part.ID); was != nil {
@@ -137,6 +177,19 @@ func (b *Balancer) admitFrontends(c *Cloud, previous *Balancer) *Error {
 		}
 	}
 	return nil
+}
+
+// sharesPublicIP reports whether any other frontend has this one's public IP, which takes one IP configuration.
+func (b *Balancer) sharesPublicIP(c *Cloud, frontend *Part[Frontend]) bool {
+	frontends := slices.Clone(b.Properties.Frontends)
+	for _, other := range All[*Balancer](c) {
+		if other.ID != b.ID {
+			frontends = append(frontends, other.Properties.Frontends...)
+		}
+	}
+	return slices.ContainsFunc(frontends, func(other Part[Frontend]) bool {
+		return other.ID != frontend.ID && other.Properties.PublicIP.Is(frontend.Properties.PublicIP.ID)
+	})
 }
 
 func (b *Balancer) admitProbes() *Error {

@@ -19,6 +19,11 @@ func (c *Cloud) serveResource(r Request, t target) Reply {
 		if err := decode(r.Body, next); err != nil {
 			return err.reply()
 		}
+		if lb, ok := next.(*Balancer); ok {
+			if err := lb.dropNewerFields(r.Header.Get("User-Agent")); err != nil {
+				return err.reply()
+			}
+		}
 		return c.put(r, t, next, existing == nil)
 	case existing == nil && t.kind.name == TypeGroup:
 		return groupNotFound(t.id).reply()
@@ -44,12 +49,16 @@ func precondition(r Request, existing Resource) *Error {
 }
 
 func decode(body []byte, into any) *Error {
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
+	if err := decodeStrictly(body, into); err != nil {
 		return bad("InvalidRequestContent", "The request content was invalid: %v.", err)
 	}
 	return nil
+}
+
+func decodeStrictly(data []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
 }
 
 func (c *Cloud) put(r Request, t target, next Resource, creates bool) Reply {
@@ -118,6 +127,7 @@ func (c *Cloud) serveBelow(r Request, t target) Reply {
 		}
 	case *NSG:
 		if strings.EqualFold(t.rest[0], "securityRules") {
+			parent.decorate(c)
 			return servePart(c, r, t, parent, &parent.Properties.SecurityRules)
 		}
 	case *Zone:

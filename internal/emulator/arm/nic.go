@@ -16,8 +16,9 @@ type NIC struct {
 // IPConfiguration is a NIC's address and its pools.
 type IPConfiguration struct {
 	PrivateAddress
-	Primary bool  `json:"primary"`
-	Pools   []Ref `json:"loadBalancerBackendAddressPools,omitempty"`
+	Version string `json:"privateIPAddressVersion,omitempty"`
+	Primary bool   `json:"primary"`
+	Pools   []Ref  `json:"loadBalancerBackendAddressPools,omitempty"`
 }
 
 // Primary returns the NIC's IP configuration.
@@ -49,6 +50,9 @@ func (n *NIC) admit(c *Cloud, old Resource) *Error {
 	if err := adopt(&n.Envelope, "ipConfigurations", n.Properties.IPConfigurations); err != nil {
 		return err
 	}
+	if err := admitIPVersion(n.Primary().Version); err != nil {
+		return err
+	}
 	byKind := map[bool]*Balancer{}
 	for _, pool := range n.Primary().Pools {
 		lb := Get[*Balancer](c, Owner(pool.ID))
@@ -74,6 +78,7 @@ func (n *NIC) admit(c *Cloud, old Resource) *Error {
 }
 
 func (n *NIC) decorate(c *Cloud) {
+	n.Primary().Version = ipv4
 	if vm := c.VMOf(n); vm != nil {
 		n.Properties.VM = &Ref{vm.ID}
 	}

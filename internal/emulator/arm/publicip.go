@@ -12,6 +12,9 @@ const (
 	Standard = "Standard"
 )
 
+// ipv4 is the only IP version of a stamp. Replies always name it, and the cloud controller panics where they do not.
+const ipv4 = "IPv4"
+
 // PublicPool is reserved for documentation, so its addresses lead nowhere outside the emulator.
 var PublicPool = netip.MustParsePrefix("203.0.113.0/24")
 
@@ -23,12 +26,18 @@ type PublicIP struct {
 		Provisioned
 		Allocation string     `json:"publicIPAllocationMethod"`
 		Address    netip.Addr `json:"ipAddress,omitzero"`
+		Version    string     `json:"publicIPAddressVersion,omitempty"`
 	} `json:"properties"`
 }
 
 func (p *PublicIP) state() *string { return &p.Properties.ProvisioningState }
 
+func (p *PublicIP) decorate(*Cloud) { p.Properties.Version = ipv4 }
+
 func (p *PublicIP) admit(c *Cloud, old Resource) *Error {
+	if err := admitIPVersion(p.Properties.Version); err != nil {
+		return err
+	}
 	previous, _ := old.(*PublicIP)
 	if err := c.admitSKU(&p.SKU, previous != nil && previous.SKU.Name != cmp.Or(p.SKU.Name, Basic)); err != nil {
 		return err
@@ -59,6 +68,13 @@ func (c *Cloud) admitSKU(sku *SKU, changed bool) *Error {
 	}
 	if sku.Name != Basic && (sku.Name != Standard || c.host.BasicOnly) {
 		return bad("InvalidSku", "The SKU %s is not supported on this stamp.", sku.Name)
+	}
+	return nil
+}
+
+func admitIPVersion(version string) *Error {
+	if version != "" && version != ipv4 {
+		return invalid("The IP version %s is not supported on this stamp.", version)
 	}
 	return nil
 }
