@@ -46,7 +46,7 @@ func TestFromAnEmptySubscriptionToAClusterAndBack(t *testing.T) {
 			checkClosed(t, s, outputs, watch)
 
 			assert.Len(t, rig.Named[*arm.Balancer](s.Stamp, infra).Properties.Rules, 3, "the cluster has edited the balancer")
-			assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 3, "and the NSG")
+			assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2, "and the NSG")
 			assert.Empty(t, s.WritesDuring(func() {
 				s.Up("--expect-no-changes")
 				s.Up("--refresh", "--expect-no-changes")
@@ -117,7 +117,7 @@ func checkClosed(t *testing.T, s *rig.Stack, o rig.Outputs, watch *traffic) {
 		require.ErrorContains(t, err, "Bad Gateway", target)
 	}
 	for _, rule := range rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules {
-		assert.Contains(t, []string{"6443", "80", "443"}, rule.Properties.DestinationPorts)
+		assert.Subset(t, []string{"6443", "80", "443"}, rule.Properties.Ports())
 	}
 	link := watch.bootstrapLink(t)
 	assert.Equal(t, "r", link.Query().Get("sp"))

@@ -175,7 +175,7 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	assert.Contains(t, s.Run("refresh", "--skip-preview"), "3 deleted")
 	s.Up()
 	s.RequireHealthy("worker-0", "worker-1")
-	assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 3)
+	assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2)
 
 	s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-1"))
 	assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), `"A lost master"`)

@@ -79,7 +79,7 @@ func (tr *traffic) bootstrapLink(t *testing.T) *url.URL {
 func (tr *traffic) checkUpdatesKeptTheClustersEntries(t *testing.T) {
 	for _, kept := range []struct{ resourceType, name, entry string }{
 		{arm.TypeBalancer, infra, "-TCP-443"},
-		{arm.TypeNSG, infra + "-nsg", "-TCP-443-Internet"},
+		{arm.TypeNSG, infra + "-nsg", `"destinationPortRanges":["443","80"]`},
 		{arm.TypeNIC, infra + "-worker-0-nic", "/backendAddressPools/" + infra + `"`},
 		{arm.TypeVNet, infra + "-vnet", "-worker-subnet"},
 	} {

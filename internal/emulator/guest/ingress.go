@@ -37,15 +37,15 @@ func (c controllers) runIngress(on *Guest, grants []arm.Grant) error {
 	if placement := controller.Spec.NodePlacement; c.schedule(placement.NodeSelector.MatchLabels, placement.Tolerations) == nil {
 		return errors.New("the router has no node to run on")
 	}
+	internal := controller.Spec.EndpointPublishingStrategy.LoadBalancer.Scope == "Internal"
 	router := load[corev1.Service](c.Cluster, "services", routerService)
 	if router == nil {
-		router = &corev1.Service{Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer}}
-		router.Labels = map[string]string{owningLabel: "default"}
+		router = newRouterService(internal)
+		c.save("services", routerService, router)
 	}
 	if router.Labels[owningLabel] != "default" {
 		return errors.New("a conflicting router-default exists that the ingress controller does not own")
 	}
-	internal := controller.Spec.EndpointPublishingStrategy.LoadBalancer.Scope == "Internal"
 	address, err := c.ensureBalancer(on, internal, router)
 	if err != nil {
 		return fmt.Errorf("the router's load balancer is pending: %w", err)
