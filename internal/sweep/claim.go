@@ -45,7 +45,7 @@ func (c Claim) Split(group stamp.Tags, resources []stamp.Resource) (ours, foreig
 	contested := rival(group) || slices.ContainsFunc(resources, func(r stamp.Resource) bool { return rival(r.Tags) })
 	for _, r := range resources {
 		clusterMade := r.Tags.Owner() == "" && !contested && c.Cluster != "" &&
-			(c.marks(r.Tags) || c.partOfMachine(r) || c.owns(group) && c.looksClusterMade(r))
+			(c.marks(r.Tags) || c.partOfMachine(r) || c.servesServices(r) || c.owns(group) && c.looksClusterMade(r))
 		if c.owns(r.Tags) || clusterMade {
 			ours = append(ours, r)
 		} else {
@@ -61,6 +61,12 @@ func (c Claim) partOfMachine(r stamp.Resource) bool {
 	return strings.HasPrefix(name, string(c.Cluster)+"-") &&
 		(r.Is(names.TypeNIC) && strings.HasSuffix(name, names.NIC("")) ||
 			r.Is(names.TypeDisk) && strings.HasSuffix(name, strings.ToLower(names.OSDisk(""))))
+}
+
+// servesServices knows the balancer that the cloud controller makes for a public Service where we made
+// none, which is in a private cluster on Basic. It has the cluster's bare name, and no tags.
+func (c Claim) servesServices(r stamp.Resource) bool {
+	return r.Is(names.TypeBalancer) && strings.EqualFold(r.Name, c.Cluster.PublicBalancer())
 }
 
 // looksClusterMade takes weaker signs, which suffice only in a group of our own.

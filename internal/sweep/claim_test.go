@@ -18,6 +18,9 @@ func TestAClaimTakesOnlyWhatIsItsOwn(t *testing.T) {
 		{Name: "machine", Tags: stamp.Tags{"Kubernetes.io_cluster.prod": "owned"}},
 		{Name: "router", Tags: stamp.Tags{"k8s-azure-cluster-name": "prod"}},
 		{Name: "prod-w-0_OSDisk", Type: "microsoft.compute/Disks"},
+		{Name: "prod", Type: names.TypeBalancer},
+		{Name: "prod2", Type: names.TypeBalancer},
+		{Name: "prod", Type: names.TypePublicIP},
 		{Name: "imageregistryprodabcde", Type: names.TypeStorageAccount},
 		{Name: "prod-database", Type: names.TypeVM},
 		{Name: "shared", Tags: stamp.Tags{"kubernetes.io_cluster.prod": "shared"}},
@@ -28,8 +31,8 @@ func TestAClaimTakesOnlyWhatIsItsOwn(t *testing.T) {
 		extra stamp.Resource
 		want  []string
 	}{
-		"in its own group":                         {group: tags("us"), want: []string{"tagged", "machine", "router", "prod-w-0_OSDisk", "imageregistryprodabcde", "prod-database"}},
-		"in a shared group":                        {want: []string{"tagged", "machine", "router", "prod-w-0_OSDisk"}},
+		"in its own group":                         {group: tags("us"), want: []string{"tagged", "machine", "router", "prod-w-0_OSDisk", "prod", "imageregistryprodabcde", "prod-database"}},
+		"in a shared group":                        {want: []string{"tagged", "machine", "router", "prod-w-0_OSDisk", "prod"}},
 		"in the group of a stack with its name":    {group: tags("them"), want: []string{"tagged"}},
 		"in a group shared with one with its name": {extra: stamp.Resource{Tags: tags("them")}, want: []string{"tagged"}},
 	} {
