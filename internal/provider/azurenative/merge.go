@@ -9,6 +9,16 @@ import (
 // replyOnly are fields of a reply that no request takes.
 var replyOnly = []string{"etag", "type", "provisioningState"}
 
+// othersFields are what the pinned network version lets others set on our resources,
+// although we never send them ourselves. A PUT without one would clear it.
+var othersFields = []string{
+	"addressPrefixes", "allocatedOutboundPorts", "applicationGatewayBackendAddressPools", "applicationSecurityGroups",
+	"ddosProtectionPlan", "ddosSettings", "delegations", "destinationApplicationSecurityGroups",
+	"enableAcceleratedNetworking", "enableDdosProtection", "enableTcpReset", "enableVmProtection",
+	"ipTags", "publicIPPrefix", "serviceEndpointPolicies", "serviceEndpoints", "sourceApplicationSecurityGroups",
+	"tapConfigurations", "virtualNetworkTaps",
+}
+
 // merge applies our change, from before to after, to a live resource. A PUT
 // replaces everything, and the cluster writes to our balancers, NSG, NICs and
 // VMs, so whatever neither side of our change mentions is sent back as it was.
@@ -34,7 +44,7 @@ func (s shape) merge(live, before, after any) any {
 func (s shape) mergeObject(live, before, after object) any {
 	result := object{}
 	for _, field := range provider.Keys(live, after) {
-		if _, writable := s[field]; writable || s == nil {
+		if _, writable := s[field]; writable || s == nil || slices.Contains(othersFields, field) {
 			if value := s[field].merge(live[field], before[field], after[field]); value != nil {
 				result[field] = value
 			}
