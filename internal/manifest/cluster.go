@@ -25,6 +25,8 @@ type Cluster struct {
 	Deployer  principal.Principal
 	// RouterAddress is the live one, for node DNS where none is pinned.
 	RouterAddress string
+	// RouterPublicIP names the public IP that has the router's pinned address, if we reserved one.
+	RouterPublicIP string
 }
 
 // Own returns the settings that install-config.yaml cannot express.

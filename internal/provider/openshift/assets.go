@@ -50,9 +50,14 @@ func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAsset
 	if string(release) != s.In.Release {
 		return assets, fmt.Errorf("cluster.installer: is %s, but this install began with %s; use that one, or destroy and begin again", release, s.In.Release)
 	}
+	description := describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings)
+	description.RouterPublicIP, err = routerPublicIP(ctx, c, description)
+	if err != nil {
+		return assets, err
+	}
 	s.Status("running openshift-install " + s.In.Release)
 	return program.Generate(ctx, installer.Request{
-		Cluster:   describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings),
+		Cluster:   description,
 		Manifests: s.In.Manifests,
 		Registry:  s.In.Registry,
 	})

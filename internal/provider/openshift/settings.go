@@ -55,6 +55,10 @@ func (cs *clusters) wanted(ctx context.Context, s settingsStep) ([]manifest.Obje
 		return nil, nil, err
 	}
 	description := describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings)
+	description.RouterPublicIP, err = routerPublicIP(ctx, c, description)
+	if err != nil {
+		return nil, nil, err
+	}
 	if dns := s.In.Settings.NodeDNS; dns.APIAddress != "" && dns.IngressAddress == "" {
 		api, err := cs.client(s.In.API)
 		if err == nil {
