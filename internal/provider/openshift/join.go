@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/x509"
 	"fmt"
+	"sync"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
@@ -14,12 +15,20 @@ type joinStep = provider.Step[spec.JoinConfig, spec.JoinConfigState]
 
 // joinConfig asks the live cluster, whose config server's CA may no longer be the installer's.
 func (cs *clusters) joinConfig() provider.Resource {
+	// A refresh calls Diff too, with the last run's inputs, and would show the change as drift.
+	// Only an update calls Check first.
+	var checked sync.Map
 	return provider.Typed[spec.JoinConfig, spec.JoinConfigState]{
 		Secrets:  []string{"ignition"},
 		OnCreate: cs.readJoinConfig,
 		OnUpdate: cs.readJoinConfig,
+		OnCheck: func(_ context.Context, s joinStep) error {
+			checked.Store(s.URN, true)
+			return nil
+		},
 		OnDiff: func(_ context.Context, s joinStep) (*provider.Change, error) {
-			if len(s.In.Joining) == 0 {
+			_, updating := checked.Load(s.URN)
+			if !updating || len(s.In.Joining) == 0 {
 				return nil, nil
 			}
 			return &provider.Change{Path: "joining"}, nil
