@@ -18,7 +18,7 @@ demo: build
 test: build
 	go test -count=1 -timeout 30m -parallel 4 ./...
 
-test-peers: build bin/npm/node_modules/.bin/azurite-blob
+test-peers: build bin/cloud-controller bin/npm/node_modules/.bin/azurite-blob
 	go test -count=1 -timeout 30m -parallel 4 -tags peers ./tests/peers
 
 soak: build
@@ -38,6 +38,7 @@ dist:
 lint: bin/golangci-lint
 	go vet -tags peers ./...
 	bin/golangci-lint run
+	cd tests/cloudcontroller && go vet . && ../../bin/golangci-lint run
 
 bench: bin/npm/node_modules/.bin/azurite-blob
 	go run ./tests/bench -gib $(GIB)
@@ -54,6 +55,9 @@ bin/pulumi-language-go: tools/language-host/go.mod tools/pulumi-language-go tool
 	cd tools/language-host && go build -o ../../bin/language-host github.com/pulumi/pulumi/sdk/v3/go/pulumi-language-go
 	mkdir -p bin/no-go && cp tools/no-go bin/no-go/go
 	cp tools/pulumi-language-go $@
+
+bin/cloud-controller: $(wildcard tests/cloudcontroller/*)
+	cd tests/cloudcontroller && go build -o ../../$@ .
 
 bin/golangci-lint: tools/lint/go.mod
 	cd tools/lint && go build -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
