@@ -10,6 +10,7 @@ import (
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
@@ -70,6 +71,9 @@ func (c Cluster) AtInstall(endpoints []byte, registry spec.RegistryStorage) ([]O
 	var b batch
 	b.add("credential-operator", nil)
 	b.addMachineConfigs("azurestack-endpoints", ignition.Endpoints(endpoints))
+	// A new kernel argument reboots every node, so a cluster that is installed already never gets these.
+	b.add("serial-console", names.Master)
+	b.add("serial-console", names.Worker)
 	if c.NodeDNS.IngressAddress != "" {
 		b.add("router-namespace", nil)
 	}
