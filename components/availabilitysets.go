@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 // AvailabilitySetsArgs describes how a cluster's VMs are spread over a stamp's hosts.
@@ -16,6 +17,8 @@ type AvailabilitySetsArgs struct {
 	SKU string
 	// FaultDomains is 2 if left zero.
 	FaultDomains int
+	// MasterFaultDomains, if set, is for the set that holds the masters. Behind a Basic balancer that holds the workers too.
+	MasterFaultDomains int
 }
 
 // AvailabilitySets is a set for each role, or one for both behind a Basic balancer, which serves only one.
@@ -45,11 +48,15 @@ func NewAvailabilitySets(ctx *pulumi.Context, name string, args AvailabilitySets
 }
 
 func newAvailabilitySet(ctx *pulumi.Context, name, role string, args AvailabilitySetsArgs, child pulumi.ResourceOption) (pulumi.StringOutput, error) {
+	faultDomains := cmp.Or(args.FaultDomains, spec.DefaultFaultDomains)
+	if role == names.Master {
+		faultDomains = cmp.Or(args.MasterFaultDomains, faultDomains)
+	}
 	set, err := compute.NewAvailabilitySet(ctx, names.Cluster(name).AvailabilitySet(args.SKU, role), &compute.AvailabilitySetArgs{
 		AvailabilitySetName:       pulumi.String(args.cloud().AvailabilitySet(args.SKU, role)),
 		ResourceGroupName:         args.ResourceGroup,
 		Sku:                       compute.SkuArgs{Name: pulumi.String("Aligned")}, // for managed disks
-		PlatformFaultDomainCount:  pulumi.Int(cmp.Or(args.FaultDomains, 2)),
+		PlatformFaultDomainCount:  pulumi.Int(faultDomains),
 		PlatformUpdateDomainCount: pulumi.Int(5),
 		Tags:                      args.tags(),
 	}, child)

@@ -23,6 +23,11 @@ type IdentityArgs struct {
 	// Installer is the path of openshift-install, or its name on PATH.
 	Installer string
 	Image     Image
+	// Resolvers, if set, names the VMs' DNS servers. Before bootstrap is over, a change to it or to NodeDNS adds one to Facts.Restarts.
+	Resolvers string
+	// ControlPlaneFaultDomains and StampFaultDomains are those that were asked for, or zero. Facts.MasterFaultDomains follows from them.
+	ControlPlaneFaultDomains int
+	StampFaultDomains        int
 	// Fixed holds, by config path, further settings whose change is refused once the cluster exists.
 	Fixed map[string]string
 }
@@ -35,15 +40,17 @@ func (IdentityArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Ide
 type Identity struct {
 	pulumi.CustomResourceState
 
-	SubscriptionID  pulumi.StringOutput    `pulumi:"subscriptionId"`
-	InfraID         pulumi.StringOutput    `pulumi:"infraId"`
-	ResourceGroup   pulumi.StringOutput    `pulumi:"resourceGroup"`
-	Release         pulumi.StringOutput    `pulumi:"release"`
-	LoadBalancerSKU pulumi.StringOutput    `pulumi:"loadBalancerSku"`
-	OwnerID         pulumi.StringOutput    `pulumi:"ownerId"`
-	Image           pulumi.StringMapOutput `pulumi:"image"`
-	SharedGroup     pulumi.BoolOutput      `pulumi:"sharedGroup"`
-	NodeDNS         pulumi.BoolOutput      `pulumi:"nodeDns"`
+	SubscriptionID     pulumi.StringOutput    `pulumi:"subscriptionId"`
+	InfraID            pulumi.StringOutput    `pulumi:"infraId"`
+	ResourceGroup      pulumi.StringOutput    `pulumi:"resourceGroup"`
+	Release            pulumi.StringOutput    `pulumi:"release"`
+	LoadBalancerSKU    pulumi.StringOutput    `pulumi:"loadBalancerSku"`
+	OwnerID            pulumi.StringOutput    `pulumi:"ownerId"`
+	Image              pulumi.StringMapOutput `pulumi:"image"`
+	SharedGroup        pulumi.BoolOutput      `pulumi:"sharedGroup"`
+	NodeDNS            pulumi.BoolOutput      `pulumi:"nodeDns"`
+	MasterFaultDomains pulumi.IntOutput       `pulumi:"masterFaultDomains"`
+	Restarts           pulumi.IntOutput       `pulumi:"restarts"`
 }
 
 // NewIdentity declares an Identity.
@@ -68,6 +75,8 @@ func (i *Identity) Await(ctx context.Context) (*Facts, error) {
 		await(ctx, i.OwnerID, &facts.OwnerID),
 		await(ctx, i.SharedGroup, &facts.SharedGroup),
 		await(ctx, i.NodeDNS, &facts.NodeDNS),
+		await(ctx, i.MasterFaultDomains, &facts.MasterFaultDomains),
+		await(ctx, i.Restarts, &facts.Restarts),
 		await(ctx, i.Image, &image),
 	)
 	if err != nil || facts.InfraID == "" {

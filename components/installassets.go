@@ -21,6 +21,8 @@ type InstallAssetsArgs struct {
 	Manifests pulumi.StringMap
 	// Registry is storage for the image registry. Without it, the operator makes its own.
 	Registry RegistryStorageArgs
+	// Restarts is Facts.Restarts. Alone among these, its change makes new assets, which a live cluster refuses.
+	Restarts int
 }
 
 // ElementType implements pulumi.Input.

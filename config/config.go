@@ -30,6 +30,8 @@ type Stamp struct {
 	APIVersions  map[string]string `json:"apiVersions"`
 	FaultDomains int               `json:"faultDomains"`
 	VMBatch      VMBatch           `json:"vmBatch"`
+	// FaultDomainsGiven tells a FaultDomains that the stack file gives from the default.
+	FaultDomainsGiven bool
 }
 
 // VMBatch is how many VMs may be started within Pause.
@@ -173,6 +175,8 @@ type ControlPlane struct {
 	Machines
 	// Rebuild lists, by index, lost masters that may be made again.
 	Rebuild []int `json:"rebuild"`
+	// FaultDomains stays zero unless it is given: the default depends on the balancers' SKU, and on what is installed.
+	FaultDomains int `json:"faultDomains"`
 }
 
 // Machines is a number of like VMs. After Load, Replicas is never nil.

@@ -163,6 +163,7 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 		{`dns: {mode: node, overrides: {"*.apps.demo.example.test": 192.0.2.1}}`, "dns.overrides.*.apps.demo.example.test: is one of the cluster's own names"},
 		{`dns: {mode: node, forwarders: {corp.test: 127.0.0.1}}`, `dns.forwarders.corp.test[0]: is "127.0.0.1"`},
 		{`{dns: {mode: node}, workers: [{name: a, managedBy: machine-api}]}`, "workers[0].managedBy: is machine-api, after which"},
+		{`controlPlane: {faultDomains: 4}`, "controlPlane.faultDomains: is 4; use 1 to 3"},
 		{`timeouts: {node: 30}`, `timeouts.node: is "30"; give a duration with its unit`},
 	})
 }
@@ -170,7 +171,7 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 func TestAnotherSpellingIsTheSameConfig(t *testing.T) {
 	want := mustLoad(t, "{}")
 	for _, edits := range []string{
-		`stamp: {region: " East", faultDomains: "2"}`,
+		`stamp: {region: " East", vmBatch: {size: "40"}}`,
 		`cluster: {name: Demo, baseDomain: Example.TEST., protect: "False"}`,
 		`cluster: {pullSecret: "'{ \"auths\": {\"registry.test\": {\"username\": \"a\", \"password\": \"b\"}}}'\r\n"}`,
 		`credentials: {clientSecret: "hunter2\r\n"}`,

@@ -33,6 +33,9 @@ func (c *checker) controlPlane(cp *ControlPlane) {
 	if cp.DiskType == spec.StandardDisk {
 		c.failf("controlPlane.diskType", "is %s, which the installer refuses for masters; use %s", cp.DiskType, spec.PremiumDisk)
 	}
+	if cp.FaultDomains != 0 {
+		c.within("controlPlane.faultDomains", cp.FaultDomains, 1, spec.MaxFaultDomains)
+	}
 	for i, master := range cp.Rebuild {
 		c.within(index("controlPlane.rebuild", i), master, 0, 2)
 	}

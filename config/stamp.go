@@ -31,8 +31,9 @@ func (c *checker) stamp(s *Stamp) {
 	c.caBundle(s)
 	c.endpointOverrides(&s.Endpoints)
 	c.apiVersions(s.APIVersions)
-	setDefault(&s.FaultDomains, 2) // three fail on a four-node stamp under update
-	c.within("stamp.faultDomains", s.FaultDomains, 1, 3)
+	s.FaultDomainsGiven = s.FaultDomains != 0
+	setDefault(&s.FaultDomains, spec.DefaultFaultDomains)
+	c.within("stamp.faultDomains", s.FaultDomains, 1, spec.MaxFaultDomains)
 	// Microsoft's advice from build 2005 on.
 	setDefault(&s.VMBatch.Size, 40)
 	c.within("stamp.vmBatch.size", s.VMBatch.Size, 1, maxWorkers)

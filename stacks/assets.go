@@ -26,6 +26,7 @@ func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, e
 		ResourceGroup: p.ResourceGroup,
 		Topology:      p.topology(),
 		Settings:      p.settings(base),
+		Restarts:      p.Restarts,
 		Manifests:     pulumi.ToStringMap(p.Cluster.Manifests),
 	}
 	if args.Topology.RegistryAccount {

@@ -68,9 +68,10 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 		return nil, err
 	}
 	f.sets, err = components.NewAvailabilitySets(ctx, p.InfraID, components.AvailabilitySetsArgs{
-		Placement:    f.placement,
-		SKU:          p.LoadBalancerSKU,
-		FaultDomains: p.Stamp.FaultDomains,
+		Placement:          f.placement,
+		SKU:                p.LoadBalancerSKU,
+		FaultDomains:       p.Stamp.FaultDomains,
+		MasterFaultDomains: p.MasterFaultDomains,
 	}, p.guarded(f.claim))
 	if err != nil {
 		return nil, err

@@ -1,24 +1,28 @@
 package stacks
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/components"
 	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 func identityArgs(cfg *config.Config) components.IdentityArgs {
 	args := components.IdentityArgs{
-		Name:            cfg.Cluster.Name,
-		BaseDomain:      cfg.Cluster.BaseDomain,
-		InfraID:         cfg.Cluster.InfraID,
-		ResourceGroup:   cfg.Cluster.ResourceGroup,
-		LoadBalancerSKU: cfg.Network.LoadBalancerSKU,
-		NodeDNS:         cfg.DNS.Mode == config.DNSNode,
-		Installer:       cfg.Cluster.Installer,
-		Image:           components.Image(cfg.Image),
+		Name:                     cfg.Cluster.Name,
+		BaseDomain:               cfg.Cluster.BaseDomain,
+		InfraID:                  cfg.Cluster.InfraID,
+		ResourceGroup:            cfg.Cluster.ResourceGroup,
+		LoadBalancerSKU:          cfg.Network.LoadBalancerSKU,
+		NodeDNS:                  cfg.DNS.Mode == config.DNSNode,
+		Installer:                cfg.Cluster.Installer,
+		Image:                    components.Image(cfg.Image),
+		Resolvers:                cmp.Or(strings.Join(cfg.Network.DNSServers, ", "), "the stamp's"),
+		ControlPlaneFaultDomains: cfg.ControlPlane.FaultDomains,
 		Fixed: map[string]string{
 			"stamp.region":            cfg.Stamp.Region,
 			"stamp.faultDomains":      strconv.Itoa(cfg.Stamp.FaultDomains),
@@ -33,6 +37,10 @@ func identityArgs(cfg *config.Config) components.IdentityArgs {
 			"controlPlane.vmSize":     cfg.ControlPlane.VMSize,
 			"controlPlane.diskSizeGB": strconv.Itoa(cfg.ControlPlane.DiskSizeGB),
 		},
+	}
+	// A program that edits a loaded Config sets only the number.
+	if cfg.Stamp.FaultDomainsGiven || cfg.Stamp.FaultDomains != spec.DefaultFaultDomains {
+		args.StampFaultDomains = cfg.Stamp.FaultDomains
 	}
 	if cfg.DNS.UsesZone() {
 		args.Fixed["dns.zoneResourceGroup"] = cfg.DNS.ZoneResourceGroup

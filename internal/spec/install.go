@@ -20,6 +20,13 @@ const (
 	FunctionGetSite = "openshift:index:getSite"
 )
 
+// A fault domain is one host of a stamp. The default is less than the most because a stamp
+// of four nodes cannot place a VM in three while it is being updated.
+const (
+	DefaultFaultDomains = 2
+	MaxFaultDomains     = 3
+)
+
 // Identity asks for the facts that a cluster keeps for life.
 type Identity struct {
 	Name            string `pulumi:"name"`
@@ -30,6 +37,11 @@ type Identity struct {
 	NodeDNS         bool   `pulumi:"nodeDns"`
 	Installer       string `pulumi:"installer"`
 	Image           Image  `pulumi:"image"`
+	// Resolvers names the VMs' DNS servers. Empty, as in an older state, it tells nothing.
+	Resolvers string `pulumi:"resolvers"`
+	// ControlPlaneFaultDomains and StampFaultDomains are zero unless the stack file gives them.
+	ControlPlaneFaultDomains int `pulumi:"controlPlaneFaultDomains"`
+	StampFaultDomains        int `pulumi:"stampFaultDomains"`
 	// Fixed holds, by config path, settings that an installed cluster cannot change.
 	Fixed map[string]string `pulumi:"fixed"`
 }
@@ -47,6 +59,11 @@ type IdentityState struct {
 	SharedGroup bool `pulumi:"sharedGroup"`
 	// NodeDNS says that the cluster was installed with DNS on its nodes, and did not move there later.
 	NodeDNS bool `pulumi:"nodeDns"`
+	// MasterFaultDomains is that of the masters' availability set. It is zero for a cluster from
+	// before that could differ, whose sets all have stamp.faultDomains.
+	MasterFaultDomains int `pulumi:"masterFaultDomains"`
+	// Restarts counts the times that an unfinished install had to begin again, with new assets and machines.
+	Restarts int `pulumi:"restarts"`
 }
 
 // Image says where RHCOS comes from: Source, or BlobURL if it is on the stamp already.
@@ -79,6 +96,8 @@ type InstallAssets struct {
 	// Manifests holds the user's own, by file name.
 	Manifests map[string]string `pulumi:"manifests"`
 	Registry  RegistryStorage   `pulumi:"registry"`
+	// Restarts is IdentityState's. Alone among the inputs, its change makes new assets.
+	Restarts int `pulumi:"restarts"`
 }
 
 // RegistryStorage is a container for the image registry. Empty, its operator makes one.

@@ -15,8 +15,10 @@ import (
 type assetsStep = provider.Step[spec.InstallAssets, spec.InstallAssetsState]
 
 // installAssets reads its inputs once: new assets would be a new cluster.
+// Only Identity asks for that, when an unfinished install has to begin again.
 func installAssets() provider.Resource {
 	return provider.Typed[spec.InstallAssets, spec.InstallAssetsState]{
+		Replaces: []string{"restarts"},
 		Secrets:  spec.SecretAssets(),
 		OnCheck:  checkAssets,
 		OnCreate: generateAssets,

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
@@ -30,17 +31,30 @@ func identity() provider.Resource {
 		return state, err
 	}
 	return provider.Typed[spec.Identity, spec.IdentityState]{
-		OnDiff: func(ctx context.Context, s identityStep) (*provider.Change, error) {
-			state, err := currentIdentity(ctx, s)
-			if err != nil || state == s.Out {
-				return nil, err
-			}
-			return &provider.Change{Path: "installer"}, nil
-		},
+		OnDiff:    diffIdentity,
 		OnPreview: currentIdentity,
 		OnCreate:  save,
 		OnUpdate:  save,
 	}
+}
+
+func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error) {
+	state, err := currentIdentity(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	warnOfKeptFaultDomains(s, state)
+	switch {
+	case state == s.Out:
+		return nil, nil
+	case state.Restarts == s.Out.Restarts:
+		return &provider.Change{Path: "installer"}, nil
+	}
+	s.Warn("dns.mode or network.dnsServers has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
+	if s.In.NodeDNS != s.Out.NodeDNS {
+		return &provider.Change{Path: "nodeDns"}, nil
+	}
+	return &provider.Change{Path: "resolvers"}, nil
 }
 
 func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, error) {
@@ -55,16 +69,24 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 		}
 	}
 	if len(resources) == 0 {
-		return resolveIdentity(ctx, c, s.In, s.Out.OwnerID)
+		return resolveIdentity(ctx, c, s.In, s.Out)
 	}
 	live, err := isLive(ctx, c, s.Out.ResourceGroup, s.Out.InfraID, s.Out.LoadBalancerSKU)
 	if err != nil {
 		return s.Out, err
 	}
-	if err := refuseChanges(s, live); err != nil || s.In.Image == s.Old.Image {
+	unfinished := !live && inBootstrap(resources, names.Cluster(s.Out.InfraID))
+	if err := refuseChanges(s, live, unfinished); err != nil {
 		return s.Out, err
 	}
 	state := s.Out
+	if unfinished && changesNameResolution(s) {
+		state.NodeDNS = s.In.NodeDNS
+		state.Restarts++
+	}
+	if s.In.Image == s.Old.Image {
+		return state, nil
+	}
 	image, err := stamp.Find[stamp.Resource](ctx, c, c.Group(state.ResourceGroup).Resource(names.TypeImage, names.Cluster(state.InfraID).Image()))
 	if err != nil {
 		return state, err
@@ -87,12 +109,17 @@ func ownedResources(ctx context.Context, c *stamp.Client, id spec.IdentityState)
 	return slices.DeleteFunc(append(resources, *group), func(r stamp.Resource) bool { return r.Tags.Owner() != id.OwnerID }), err
 }
 
-func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, owner string) (spec.IdentityState, error) {
+func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, old spec.IdentityState) (spec.IdentityState, error) {
 	release, err := installer.Installer{Path: in.Installer}.Release(ctx)
 	if err != nil {
 		return spec.IdentityState{}, err
 	}
 	image, err := resolveImage(ctx, in)
+	if err != nil {
+		return spec.IdentityState{}, err
+	}
+	sku := cmp.Or(in.LoadBalancerSKU, release.LoadBalancerSKU())
+	faultDomains, err := masterFaultDomains(in, sku)
 	if err != nil {
 		return spec.IdentityState{}, err
 	}
@@ -102,15 +129,17 @@ func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, own
 	}
 	cluster := cmp.Or(names.Cluster(in.InfraID), names.InfraID(c.Principal.SubscriptionID, in.BaseDomain, in.Name))
 	return spec.IdentityState{
-		SubscriptionID:  c.Principal.SubscriptionID,
-		InfraID:         string(cluster),
-		ResourceGroup:   cmp.Or(in.ResourceGroup, cluster.ResourceGroup()),
-		Release:         string(release),
-		LoadBalancerSKU: cmp.Or(in.LoadBalancerSKU, release.LoadBalancerSKU()),
-		OwnerID:         owner,
-		Image:           image,
-		SharedGroup:     group != nil && group.Tags.Owner() == "",
-		NodeDNS:         in.NodeDNS,
+		SubscriptionID:     c.Principal.SubscriptionID,
+		InfraID:            string(cluster),
+		ResourceGroup:      cmp.Or(in.ResourceGroup, cluster.ResourceGroup()),
+		Release:            string(release),
+		LoadBalancerSKU:    sku,
+		OwnerID:            old.OwnerID,
+		Image:              image,
+		SharedGroup:        group != nil && group.Tags.Owner() == "",
+		NodeDNS:            in.NodeDNS,
+		MasterFaultDomains: faultDomains,
+		Restarts:           old.Restarts,
 	}, err
 }
 
@@ -131,7 +160,7 @@ func resolveImage(ctx context.Context, in spec.Identity) (spec.Image, error) {
 }
 
 // refuseChanges names each setting whose change would rebuild the cluster.
-func refuseChanges(s identityStep, live bool) error {
+func refuseChanges(s identityStep, live, unfinished bool) error {
 	var problems problem.List
 	compare := func(path, was, is string) {
 		if !strings.EqualFold(was, is) {
@@ -143,8 +172,12 @@ func refuseChanges(s identityStep, live bool) error {
 	compare("cluster.infraId", s.Out.InfraID, cmp.Or(s.In.InfraID, s.Out.InfraID))
 	compare("cluster.resourceGroup", s.Out.ResourceGroup, cmp.Or(s.In.ResourceGroup, s.Out.ResourceGroup))
 	compare("network.loadBalancerSku", s.Out.LoadBalancerSKU, cmp.Or(s.In.LoadBalancerSKU, s.Out.LoadBalancerSKU))
-	if s.In.NodeDNS != s.Out.NodeDNS && (s.Out.NodeDNS || !live) {
-		problems.Addf("dns.mode", "can change only on a running cluster that was installed in zone mode; set it back")
+	movesLiveClusterToNodes := live && s.In.NodeDNS
+	if s.In.NodeDNS != s.Out.NodeDNS && !unfinished && !movesLiveClusterToNodes {
+		problems.Addf("dns.mode", "can change only on a running cluster that was installed in zone mode, or before bootstrap is over; set it back")
+	}
+	if built := builtFaultDomains(s); built != 0 && s.In.ControlPlaneFaultDomains != 0 {
+		compare("controlPlane.faultDomains", strconv.Itoa(built), strconv.Itoa(s.In.ControlPlaneFaultDomains))
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.In.Fixed)) {
 		// A state from before a setting existed has nothing to hold it to.
