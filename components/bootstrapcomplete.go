@@ -15,6 +15,10 @@ type BootstrapCompleteArgs struct {
 	Masters   []Machine
 	// NameServers are those of a new zone, named if the masters stall.
 	NameServers pulumi.StringArrayInput
+	// ZoneID is the zone in which the masters look up api-int, and InternalBalancer the name of
+	// the balancer behind that. Either may be left empty. They are examined if the masters stall.
+	ZoneID           string
+	InternalBalancer string
 	// Timeout is a Go duration.
 	Timeout string
 }
@@ -31,11 +35,13 @@ type bootstrapReference struct {
 func (bootstrapReference) ElementType() reflect.Type { return reflect.TypeFor[spec.BootstrapState]() }
 
 type bootstrapCompleteInputs struct {
-	API         apiInputs
-	Bootstrap   bootstrapReference
-	Masters     []machineInputs
-	NameServers pulumi.StringArrayInput
-	Timeout     string
+	API              apiInputs
+	Bootstrap        bootstrapReference
+	Masters          []machineInputs
+	NameServers      pulumi.StringArrayInput
+	ZoneID           string
+	InternalBalancer string
+	Timeout          string
 }
 
 func (bootstrapCompleteInputs) ElementType() reflect.Type {
@@ -46,10 +52,12 @@ func (bootstrapCompleteInputs) ElementType() reflect.Type {
 func NewBootstrapComplete(ctx *pulumi.Context, name string, args BootstrapCompleteArgs, opts ...pulumi.ResourceOption) (*BootstrapComplete, error) {
 	b := args.Bootstrap
 	return register[BootstrapComplete](ctx, spec.TypeBootstrapComplete, name, bootstrapCompleteInputs{
-		API:         args.API.inputs(),
-		Bootstrap:   bootstrapReference{b.VMID, b.StorageAccountID, b.AvailabilitySetID, b.OwnerID, b.AssetsCreatedAt},
-		Masters:     inputsOf(args.Masters...),
-		NameServers: args.NameServers,
-		Timeout:     args.Timeout,
+		API:              args.API.inputs(),
+		Bootstrap:        bootstrapReference{b.VMID, b.StorageAccountID, b.AvailabilitySetID, b.OwnerID, b.AssetsCreatedAt},
+		Masters:          inputsOf(args.Masters...),
+		NameServers:      args.NameServers,
+		ZoneID:           args.ZoneID,
+		InternalBalancer: args.InternalBalancer,
+		Timeout:          args.Timeout,
 	}, opts...)
 }

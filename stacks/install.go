@@ -5,6 +5,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/components"
 	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 )
 
 // Install declares a cluster, in the order that it comes up.
@@ -71,13 +72,17 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	complete, err := components.NewBootstrapComplete(ctx, p.InfraID+"-bootstrap", components.BootstrapCompleteArgs{
-		API:         api,
-		Bootstrap:   bootstrap,
-		Masters:     masters.Machines,
-		NameServers: base.dns.NameServers,
-		Timeout:     cfg.Timeouts.Bootstrap,
-	}, p.guarded())
+	completion := components.BootstrapCompleteArgs{
+		API:              api,
+		Bootstrap:        bootstrap,
+		Masters:          masters.Machines,
+		InternalBalancer: names.Cluster(p.InfraID).InternalBalancer(),
+		Timeout:          cfg.Timeouts.Bootstrap,
+	}
+	if cfg.DNS.Mode == config.DNSZone {
+		completion.ZoneID, completion.NameServers = p.zoneID(), base.dns.NameServers
+	}
+	complete, err := components.NewBootstrapComplete(ctx, p.InfraID+"-bootstrap", completion, p.guarded())
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/installer"
 )
 
@@ -40,6 +41,11 @@ func run(ctx context.Context, args []string) error {
 	flags.StringVar(&options.Release, "release", installer.DefaultRelease, "the OpenShift `version` of the stand-in installer")
 	flags.DurationVar(&options.Latency, "latency", 0, "add this `duration` to every request")
 	flags.Uint64Var(&options.Faults, "faults", 0, "have a tenth of all requests go wrong, chosen by this `seed` (from 1)")
+	flags.DurationVar(&options.CheckInTimeout, "provisioning-timeout", arm.DefaultCheckInTimeout, "end a VM's create with VmProvisioningTimeout if its guest has not checked in after this `duration`")
+	flags.DurationVar(&options.PullTime, "pull-time", 0, "have each new VM take this `duration` to pull its images")
+	flags.BoolVar(&options.LateVMsStayFailed, "late-vms-stay-failed", false, "keep a VM that checked in too late in the state Failed for good")
+	flags.BoolVar(&options.ZonesHidden, "zones-hidden", false, "have VMs resolve no name in the tenant's DNS zones, as if none were delegated")
+	flags.BoolVar(&options.ResolverDead, "resolver-dead", false, "have the stamp's resolver answer nothing")
 	requests := flags.String("requests", "", "append one JSON line for each request to this `file`")
 	flags.Usage = func() { fmt.Fprintln(flags.Output(), usage); flags.PrintDefaults() }
 	if len(args) < 2 || args[1] != "exec" {
@@ -47,6 +53,9 @@ func run(ctx context.Context, args []string) error {
 	}
 	if err := flags.Parse(args[2:]); err != nil || flags.NArg() == 0 {
 		return cmp.Or(err, errors.New(usage))
+	}
+	if options.CheckInTimeout <= 0 {
+		return fmt.Errorf("--provisioning-timeout: is %s; give a duration above zero, such as 30s", options.CheckInTimeout)
 	}
 	if *requests != "" {
 		log, err := os.OpenFile(*requests, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)

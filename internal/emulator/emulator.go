@@ -116,7 +116,7 @@ func (s *Stamp) load() error {
 	st.Blobs, st.World = &blob.Service{}, &guest.World{}
 	st.Cloud = arm.New(arm.Host{
 		Profile: o.Profile, Subscription: Subscription, Tenant: Tenant, Region: o.Region, Suffix: s.suffix(),
-		Blobs: st.Blobs, CheckedIn: st.World.CheckedIn, FailOperation: o.FailOperation,
+		Blobs: st.Blobs, CheckedIn: st.World.CheckedIn, Screen: st.World.Screen, FailOperation: o.FailOperation,
 	})
 	switch data, err := os.ReadFile(s.path("stamp.json")); {
 	case errors.Is(err, fs.ErrNotExist):

@@ -61,7 +61,10 @@ type BootstrapComplete struct {
 	Masters   []Machine      `pulumi:"masters"`
 	// NameServers is set for a zone that we made, which the site may not have delegated yet.
 	NameServers []string `pulumi:"nameServers"`
-	Timeout     string   `pulumi:"timeout"`
+	// ZoneID is set if the masters look api-int up in a zone. It and InternalBalancer, a name, are examined after a stall.
+	ZoneID           string `pulumi:"zoneId"`
+	InternalBalancer string `pulumi:"internalBalancer"`
+	Timeout          string `pulumi:"timeout"`
 }
 
 // Node is a worker's membership of the cluster.

@@ -34,34 +34,45 @@ func (log Console) LastComplaint() string {
 	return ""
 }
 
-// SerialLog returns the end of a VM's serial console, which a stamp keeps in
-// the storage account that the VM's boot diagnostics name.
+// SerialLog returns the end of a VM's serial console. A log that the stamp has not begun is empty.
 func (c *Client) SerialLog(ctx context.Context, vmID string) (Console, error) {
 	const tail = 1 << 20
-	type instanceView struct {
-		BootDiagnostics struct{ SerialConsoleLogBlobURI string }
-	}
-	view, err := Get[instanceView](ctx, c, vmID+"/instanceView")
+	view, err := c.View(ctx, vmID)
 	if err != nil {
 		return "", err
 	}
-	parts, err := blob.ParseURL(view.BootDiagnostics.SerialConsoleLogBlobURI)
+	data, err := c.bootDiagnostic(ctx, vmID, view.BootDiagnostics.SerialConsoleLogBlobURI)
+	// A page blob is padded with zeros.
+	log := strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), "")
+	return Console(log[max(0, len(log)-tail):]), err
+}
+
+// Screenshot returns a BMP of a VM's screen, or nil if the stamp has taken none. It may show secrets.
+func (c *Client) Screenshot(ctx context.Context, vmID string, view InstanceView) ([]byte, error) {
+	return c.bootDiagnostic(ctx, vmID, view.BootDiagnostics.ConsoleScreenshotBlobURI)
+}
+
+// bootDiagnostic reads a blob that an instance view names. The link is unsigned, so that takes the account's key.
+func (c *Client) bootDiagnostic(ctx context.Context, vmID, link string) ([]byte, error) {
+	const largest = 64 << 20
+	parts, err := blob.ParseURL(link)
 	if err != nil || parts.BlobName == "" {
-		return "", fmt.Errorf("%s has no serial log", names.Last(vmID))
+		return nil, fmt.Errorf("the stamp names none for %s", names.Last(vmID))
 	}
 	name, _, _ := strings.Cut(parts.Host, ".")
 	account, err := c.OpenAccount(ctx, names.GroupOf(vmID).Resource(names.TypeStorageAccount, name))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	client := account.Container(parts.ContainerName).NewBlobClient(parts.BlobName)
 	download, err := client.DownloadStream(ctx, nil)
+	err = describe(http.MethodGet, client.URL(), err)
+	if IsNotFound(err) {
+		return nil, nil
+	}
 	if err != nil {
-		return "", describe(http.MethodGet, client.URL(), err)
+		return nil, err
 	}
 	defer download.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(download.Body, 64*tail))
-	// A page blob is padded with zeros.
-	log := strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), "")
-	return Console(log[max(0, len(log)-tail):]), err
+	return io.ReadAll(io.LimitReader(download.Body, largest))
 }

@@ -5,15 +5,14 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -46,21 +45,29 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 		// stalls is the timeout that runs out.
 		stalls string
 		want   []string
+		// screen is what the screen of a VM, named as in "master-0", must show where no log does.
+		vm, screen string
 	}{
 		"no api-int record": {
 			options: tamper("/A/api-int", func(r *arm.Record) { r.Properties.ARecords = nil }),
 			stalls:  "bootstrap",
-			want:    []string{"waiting for the masters to join", "lookup api-int.demo.example.test on 168.63.129.16:53: no such host"},
+			want:    []string{"waiting for the masters to join", "Cause: the zone demo.example.test holds no address for api-int.demo.example.test"},
+			vm:      "master-0",
+			screen:  "lookup api-int.demo.example.test on 168.63.129.16:53: no such host",
 		},
 		"no 22623 rule": {
 			options: tamper("-internal", func(lb *arm.Balancer) { lb.Properties.Rules = lb.Properties.Rules[:1] }),
 			stalls:  "bootstrap",
-			want:    []string{"-internal has no rule for port 22623"},
+			want:    []string{"Cause: load balancer " + infra + "-internal has no rule for port 22623"},
+			vm:      "master-0",
+			screen:  "-internal has no rule for port 22623",
 		},
 		"a master outside the pool": {
 			options: tamper("master-1-nic", func(nic *arm.NIC) { nic.Primary().Pools = nic.Primary().Pools[:2] }),
 			stalls:  "bootstrap",
-			want:    []string{"master-1 is not behind api-int"},
+			want:    []string{"Cause: " + infra + "-master-1 is not behind api-int"},
+			vm:      "bootstrap",
+			screen:  "master-1 is not behind api-int",
 		},
 		"a shim without the CA": {
 			options: tamper("-bootstrap", func(vm *arm.VM) {
@@ -69,12 +76,9 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 				*data = append((*data)[:start], (*data)[end:]...)
 			}),
 			stalls: "bootstrap",
-			want:   []string{"waiting for the Kubernetes API", "certificate signed by unknown authority", "sig=[secret]"},
-		},
-		"an expired SAS": {
-			options: emulator.Options{Site: guest.Site{BootDelay: 3 * time.Hour}},
-			stalls:  "bootstrap",
-			want:    []string{"the SAS has expired", "sig=[secret]"},
+			want:   []string{"waiting for the Kubernetes API", "Likely cause: the bootstrap VM has not fetched its config", "add the CA to stamp.caBundle", "Do not share it before then"},
+			vm:     "bootstrap",
+			screen: "certificate signed by unknown authority",
 		},
 		"a missing operator Secret": {
 			meddle: "rm manifests/*-openshift-ingress-operator-cloud-credentials.yaml",
@@ -86,11 +90,6 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			stalls: "bootstrap",
 			want:   []string{"cloud-controller-manager: https://management.east.stamp.test: x509: certificate signed by unknown authority"},
 		},
-		"a zone that nodes cannot resolve": {
-			options: emulator.Options{Site: guest.Site{ZonesHidden: true}},
-			stalls:  "bootstrap",
-			want:    []string{"no such host", "the zone is not delegated: add NS records for demo.example.test that point at azs-ns01"},
-		},
 		"a SKU that differs from the cloud config": {
 			meddle: `sed -i.old s/standard/basic/g manifests/cloud-provider-config.yaml`,
 			stalls: "cluster",
@@ -99,11 +98,14 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 		"a worker with no egress": {
 			options: tamper("/loadBalancers/"+infra, func(lb *arm.Balancer) { lb.Properties.Outbound = nil }),
 			stalls:  "node",
-			want:    []string{"has not registered", "behind a Standard balancer with no outbound path"},
+			want:    []string{"has not registered", "Cause: " + infra + "-worker-0 is behind a Standard balancer with no outbound path"},
+			vm:      "worker-0",
+			screen:  "behind a Standard balancer with no outbound path",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			tc.options.CheckInTimeout = atOnce
 			s := rig.NewStack(t, tc.options, `{workers: [{name: worker, replicas: 1}], timeouts: {`+tc.stalls+`: 2s}}`)
 			if tc.meddle != "" {
 				s.Edit(meddlingInstaller(t, tc.meddle))
@@ -112,6 +114,11 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			for _, want := range append(tc.want, "after 2s (timeouts."+tc.stalls+")") {
 				assert.Contains(t, report, want)
 			}
+			if tc.vm != "" {
+				assert.Contains(t, screenOf(s, tc.vm), tc.screen)
+				assert.FileExists(t, filepath.Join(diagnosticsFolder(t, report), infra+"-"+tc.vm+".screenshot.bmp"))
+			}
+			assert.NotContains(t, report, "not delegated", "no other cause is blamed")
 			assert.Subset(t, rig.Names[*arm.VM](s.Stamp), rig.Machines(), "the VMs are kept")
 		})
 	}

@@ -15,8 +15,31 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/screen"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
+
+// atOnce, as the stamp's limit, fails the create of any VM that cannot boot straight away.
+const atOnce = time.Nanosecond
+
+func screenOf(s *rig.Stack, vm string) string {
+	return strings.Join(s.Guest(infra+"-"+vm).Console, "\n")
+}
+
+func diagnosticsFolder(t *testing.T, report string) string {
+	t.Helper()
+	folder := regexp.MustCompile(`The logs are in (\S+)`).FindStringSubmatch(report)
+	require.NotNil(t, folder, report)
+	return folder[1]
+}
+
+func savedFile(t *testing.T, report, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(diagnosticsFolder(t, report), name))
+	require.NoError(t, err)
+	return string(data)
+}
 
 func TestAStalledInstallExplainsItselfAndStaleAssetsAreRenewed(t *testing.T) {
 	t.Parallel()
@@ -30,24 +53,38 @@ func TestAStalledInstallExplainsItselfAndStaleAssetsAreRenewed(t *testing.T) {
 			next.ServeHTTP(w, r)
 		})
 	}
-	s = rig.NewStack(t, emulator.Options{Site: guest.Site{BootDelay: 3 * time.Hour}, Middleware: mend}, `{workers: null, timeouts: {bootstrap: 1s}}`)
+	s = rig.NewStack(t, emulator.Options{
+		Profile:    arm.Profile{CheckInTimeout: atOnce},
+		Site:       guest.Site{BootDelay: 3 * time.Hour},
+		Middleware: mend,
+	}, `{workers: null, timeouts: {bootstrap: 1s}}`)
 	report := s.Fail("up", "--skip-preview")
-	folder := regexp.MustCompile(`The logs are in (\S+)`).FindStringSubmatch(report)
-	require.NotNil(t, folder, report)
+	assert.Contains(t, report, "Likely cause: the bootstrap VM has not fetched its config")
+	assert.Contains(t, report, "The serial log is empty on "+infra+"-bootstrap, "+infra+"-master-0")
+	assert.Contains(t, report, infra+"-bootstrap.screenshot.bmp may show a link to the cluster's keys, which works until")
+	assert.NotContains(t, s.Transcript, "sig=")
+	assert.Contains(t, screenOf(s, "bootstrap"), "the SAS has expired")
+	assert.Contains(t, screenOf(s, "master-2"), "passes the probe")
+	for _, vm := range []string{infra + "-bootstrap", infra + "-master-2"} {
+		assert.Empty(t, strings.TrimSpace(savedFile(t, report, vm+".serial.log")))
+		sameAsScreen := savedFile(t, report, vm+".screenshot.bmp") == string(screen.BMP(s.Guest(vm).Console))
+		assert.True(t, sameAsScreen, "the saved picture is the screen of %s", vm)
+	}
 	for file, want := range map[string]string{
-		infra + "-bootstrap.serial.log": "sig=[secret]", infra + "-master-2.serial.log": "passes the probe",
-		"balancers.txt": "rule sint: port 22623", "operators.txt": "unavailable", "pending-csrs.txt": "unavailable",
+		"failure.txt": "Likely cause", "balancers.txt": "rule sint: port 22623", "operators.txt": "unavailable", "pending-csrs.txt": "unavailable",
 	} {
-		data, err := os.ReadFile(filepath.Join(folder[1], file))
-		require.NoError(t, err)
-		assert.Contains(t, string(data), want)
+		assert.Contains(t, savedFile(t, report, file), want)
 	}
 
 	// A day passes.
 	state := regexp.MustCompile(`(?i)(createdAt": ")\d{4}`).ReplaceAllString(s.Run("stack", "export"), "${1}2001")
 	s.Run("stack", "import", "--file", rig.WriteFile(t, "state.json", state))
+	config := s.Blobs().Accounts[names.Cluster(infra).StorageAccount()].Containers["ignition"].Blobs["bootstrap.ign"]
+	config.Modified = config.Modified.Add(-24 * time.Hour)
 	report = s.Fail("up", "--skip-preview")
 	assert.Contains(t, report, "their certificates last 24 hours")
+	assert.Contains(t, report, "If it is still asking for bootstrap.ign, the SAS has expired, at")
+	assert.NotContains(t, report, "may show a link", "the link is dead")
 
 	vms := vmIDs(s)
 	s.Edit(`timeouts: {bootstrap: 1m}`)
@@ -56,22 +93,40 @@ func TestAStalledInstallExplainsItselfAndStaleAssetsAreRenewed(t *testing.T) {
 	assert.NotSubset(t, vms, vmIDs(s)[:1], "the masters are new")
 }
 
-func TestADeadResolverStallsBothModes(t *testing.T) {
+func TestAnInstallThatStallsOnADeadResolverFinishesWithTheSitesOwn(t *testing.T) {
 	t.Parallel()
-	for _, mode := range []string{"zone", "node"} {
-		s := rig.NewStack(t, emulator.Options{Site: guest.Site{ResolverDead: true}}, `{dns: {mode: `+mode+`}, timeouts: {bootstrap: 1s}}`)
-		assert.Contains(t, s.Fail("up", "--skip-preview"), "168.63.129.16:53: i/o timeout")
-	}
+	s := rig.NewStack(t, emulator.Options{Profile: arm.Profile{CheckInTimeout: atOnce}, Site: guest.Site{ResolverDead: true}},
+		`{workers: null, dns: {mode: node}, timeouts: {bootstrap: 1s}}`)
+	assert.Contains(t, s.Fail("up", "--skip-preview"), "set network.dnsServers and run `pulumi up`")
+	assert.Contains(t, screenOf(s, "bootstrap"), "168.63.129.16:53: i/o timeout", "node DNS does not help Ignition")
+
+	s.Edit(`{network: {dnsServers: [192.0.2.53]}, timeouts: {bootstrap: 1m}}`)
+	s.Up()
+	s.RequireHealthy()
+
+	vms := vmIDs(s)
+	s.Edit(`network: {dnsServers: [192.0.2.54]}`)
+	s.Up()
+	assert.Equal(t, vms, vmIDs(s), "once bootstrap is over, new servers replace nothing")
 }
 
-func TestAStampThatHoldsAVMUntilItBoots(t *testing.T) {
+func TestAnInstallThatStallsOnItsZoneFinishesWithNodeDNS(t *testing.T) {
 	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{Profile: arm.Profile{CheckInTimeout: time.Second}, Site: guest.Site{ZonesHidden: true}}, "")
+	s := rig.NewStack(t, emulator.Options{Site: guest.Site{ZonesHidden: true}}, `{workers: null, timeouts: {bootstrap: 1s}}`)
 	report := s.Fail("up", "--skip-preview")
-	assert.Contains(t, report, "OSProvisioningTimedOut")
-	assert.Contains(t, report, "lookup api-int.demo.example.test", "the serial log tells why")
+	assert.Contains(t, report, "VmProvisioningTimeout", "the stamp holds a create by default")
+	assert.Contains(t, report, "the zone is not delegated: add NS records for demo.example.test that point at azs-ns01")
+	assert.Contains(t, report, "or set dns.mode to node")
+	assert.Contains(t, screenOf(s, "master-0"), "no such host")
 
-	s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
+	s.Edit(`{dns: {mode: node}, timeouts: {bootstrap: 1m}}`)
+	assert.Contains(t, s.Run("up"), "the install begins again")
+	s.RequireHealthy()
+	assert.Empty(t, rig.All[*arm.Zone](s.Stamp))
+	assert.Contains(t, dnsmasqOf(s, "master-0"), "address=/apps.demo.example.test/"+s.Outputs().IngressAddress)
+
+	master := s.Guest(infra + "-master-0")
+	assert.Equal(t, []string{"console=tty0", "console=ttyS0,115200n8"}, master.KernelArguments)
+	assert.Contains(t, master.Serial, "kubelet: node is Ready")
+	assert.NotContains(t, strings.Join(master.Serial, "\n"), "ignition")
 }

@@ -28,8 +28,13 @@ type Profile struct {
 	BasicOnly bool
 	// OperationTime is the least that an asynchronous operation takes.
 	OperationTime time.Duration
-	// CheckInTimeout, if set, has a VM's create wait that long for its guest to boot.
+	// CheckInTimeout is how long a VM's create waits for its guest to check in; DefaultCheckInTimeout if zero.
 	CheckInTimeout time.Duration
+	// LateVMsStayFailed has a VM that missed that limit stay Failed for good. Otherwise the
+	// next PUT clears the state once the guest has checked in. No source says which a stamp does.
+	LateVMsStayFailed bool
+	// HostUnderUpdate is a four-node stamp during its own update, which cannot place a VM in a set of three fault domains.
+	HostUnderUpdate bool
 }
 
 // Host is what the resource manager needs of the stamp around it.
@@ -39,8 +44,10 @@ type Host struct {
 	// Suffix is <region>.<domain>.
 	Region, Suffix string
 	Blobs          *blob.Service
-	// CheckedIn reports whether a VM's guest has booted.
+	// CheckedIn reports whether a VM's guest has told the stamp that it has booted.
 	CheckedIn func(vm *VM) bool
+	// Screen returns the lines on a VM's screen.
+	Screen func(vm *VM) []string
 	// FailOperation, if set, picks operations that end as Failed, given the resource's ID.
 	FailOperation func(id string) bool
 }
@@ -50,13 +57,15 @@ type Cloud struct {
 	host       Host
 	resources  map[string]Resource
 	operations map[string]*operation
+	// late holds the unique ID of each VM that is Failed because its guest did not check in in time.
+	late map[string]bool
 	// Revision grows with every change.
 	Revision int
 }
 
 // New returns an empty subscription.
 func New(host Host) *Cloud {
-	return &Cloud{host: host, resources: map[string]Resource{}, operations: map[string]*operation{}}
+	return &Cloud{host: host, resources: map[string]Resource{}, operations: map[string]*operation{}, late: map[string]bool{}}
 }
 
 // Resource is anything with an ID of its own.
@@ -162,14 +171,15 @@ func Clone[R Resource](r R) R {
 // MarshalJSON saves the subscription. Operations under way are finished first.
 func (c *Cloud) MarshalJSON() ([]byte, error) {
 	for _, op := range c.operations {
-		c.finish(op, nil)
+		c.finish(op, c.checkInFailure(op))
 	}
-	return json.Marshal(saved[Resource]{c.Revision, slices.Collect(maps.Values(c.resources))})
+	return json.Marshal(saved[Resource]{Revision: c.Revision, Resources: slices.Collect(maps.Values(c.resources)), Late: c.late})
 }
 
 type saved[R any] struct {
 	Revision  int
 	Resources []R
+	Late      map[string]bool `json:",omitempty"`
 }
 
 // UnmarshalJSON restores what MarshalJSON saved.
@@ -179,6 +189,7 @@ func (c *Cloud) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	c.Revision = state.Revision
+	maps.Copy(c.late, state.Late)
 	for _, raw := range state.Resources {
 		var meta Envelope
 		if err := json.Unmarshal(raw, &meta); err != nil || kindOf(meta.Type) == nil {

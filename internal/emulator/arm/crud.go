@@ -136,7 +136,7 @@ func (c *Cloud) serveBelow(r Request, t target) Reply {
 		}
 	case *VM:
 		if route == "GET instanceview" {
-			return ok(parent.instanceView())
+			return ok(c.instanceView(parent))
 		}
 	case *Account:
 		if route == "POST listkeys" {

@@ -1,6 +1,7 @@
 package arm
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
@@ -56,13 +57,10 @@ func (c *Cloud) advance(op *operation, extra time.Duration) {
 	if op.done || age < c.host.OperationTime+extra {
 		return
 	}
-	var failure *Error
-	if vm := Get[*VM](c, op.resource); vm != nil && !op.deletes && c.host.CheckInTimeout > 0 && !c.host.CheckedIn(vm) {
-		if age < c.host.CheckInTimeout {
-			return
-		}
-		failure = bad("OSProvisioningTimedOut", "OS provisioning for VM '%s' did not finish in the allotted time.", vm.Name)
+	if c.awaitsGuest(op) && age < cmp.Or(c.host.CheckInTimeout, DefaultCheckInTimeout) {
+		return
 	}
+	failure := c.checkInFailure(op)
 	if r := c.resources[key(op.resource)]; r != nil && kindOf(r.Meta().Type).put == byOperation && c.host.FailOperation != nil && c.host.FailOperation(op.resource) {
 		failure = refuse(http.StatusInternalServerError, "InternalServerError", "An error occurred.")
 	}
@@ -75,6 +73,7 @@ func (c *Cloud) finish(op *operation, failure *Error) {
 	}
 	op.done, op.failure = true, failure
 	c.Revision++
+	c.recordLateness(op)
 	switch r := c.resources[key(op.resource)]; {
 	case r == nil:
 	case failure != nil:

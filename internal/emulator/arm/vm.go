@@ -109,8 +109,13 @@ func (v *VM) admit(c *Cloud, old Resource) *Error {
 		return bad("NicInUse", "The NIC is used by %s.", other.ID)
 	}
 	if set := p.AvailabilitySet; set != nil {
-		if found := Get[*AvailabilitySet](c, set.ID); found == nil || found.SKU.Name != "Aligned" || !strings.EqualFold(GroupOf(set.ID), GroupOf(v.ID)) {
+		found := Get[*AvailabilitySet](c, set.ID)
+		if found == nil || found.SKU.Name != "Aligned" || !strings.EqualFold(GroupOf(set.ID), GroupOf(v.ID)) {
 			return conflict("OperationNotAllowed", "A VM with managed disks needs an Aligned availability set in its own group.")
+		}
+		// MicrosoftDocs/azure-stack-docs, azure-stack/user/troubleshoot-vm-known-issues.md.
+		if c.host.HostUnderUpdate && found.Properties.FaultDomains == 3 {
+			return conflict("FabricVmPlacementErrorUnsupportedFaultDomainSize", "The VM cannot be placed in three fault domains.")
 		}
 	}
 	p.VMID = uuid.NewString()
@@ -190,7 +195,8 @@ func (c *Cloud) createOSDisk(v *VM) {
 	c.resources[key(disk.ID)] = disk
 }
 
-func (v *VM) decorate(*Cloud) {
+func (v *VM) decorate(c *Cloud) {
+	v.Properties.ProvisioningState = c.shownState(v)
 	v.Properties.OSProfile.CustomData, v.Properties.OSProfile.AdminPassword = nil, ""
 	if set := v.Properties.AvailabilitySet; set != nil {
 		name := strings.LastIndex(set.ID, "/")
@@ -205,28 +211,4 @@ func (v *VM) diagnosticsAccount(c *Cloud) *Account {
 		}
 	}
 	return nil
-}
-
-// SerialLogURL is where the VM's console goes, or "" without boot diagnostics.
-func (v *VM) SerialLogURL() string {
-	boot, id := v.Properties.Diagnostics.Boot, v.Properties.VMID
-	if !boot.Enabled {
-		return ""
-	}
-	return boot.StorageURI + "bootdiagnostics-" + id + "/" + v.Name + "." + id + ".serialconsole.log"
-}
-
-type instanceView struct {
-	BootDiagnostics map[string]string   `json:"bootDiagnostics"`
-	Statuses        []map[string]string `json:"statuses"`
-}
-
-func (v *VM) instanceView() instanceView {
-	return instanceView{
-		BootDiagnostics: map[string]string{"serialConsoleLogBlobUri": v.SerialLogURL()},
-		Statuses: []map[string]string{
-			{"code": "ProvisioningState/" + stateOf(v), "level": "Info"},
-			{"code": "PowerState/running", "level": "Info", "displayStatus": "VM running"},
-		},
-	}
 }

@@ -57,7 +57,7 @@ func (c controllers) runBootstrap() *Guest {
 	}
 	g := machines[0]
 	if g.Phase != ready {
-		if !c.report(g, "release-image", c.pullRelease(g)) || !c.report(g, "bootkube", c.checkCertificates()) {
+		if !c.firstBoot(g) || !c.report(g, "bootkube", c.checkCertificates()) {
 			return nil
 		}
 		g.Phase = ready
@@ -80,7 +80,7 @@ func (c controllers) pullRelease(g *Guest) error {
 		registry, _, _ = strings.Cut(set.Spec.ImageDigestMirrors[0].Mirrors[0], "/")
 	}
 	// A node's first pull comes before its own dnsmasq.
-	if _, err := c.resolveInVNet(registry); err != nil {
+	if _, err := c.resolveInVNet(g, registry); err != nil {
 		return err
 	}
 	return c.reachOut(g, registry, []byte(c.field("configmaps", "openshift-config/user-ca-bundle", "data", "ca-bundle.crt")))

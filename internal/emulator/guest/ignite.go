@@ -7,6 +7,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	ignition "github.com/coreos/ignition/v2/config"
 	latest "github.com/coreos/ignition/v2/config/v3_6_experimental"
@@ -48,6 +49,7 @@ func (w *World) ignite(g *Guest) error {
 		}
 	}
 	g.Role, g.Cluster, g.Files, g.Phase = role, cluster, files, ignited
+	g.IgnitedAt = time.Now()
 	g.Config = w.Clusters[cluster].renderedName(role)
 	w.Clusters[cluster].Revision++
 	w.say(g, "ignition: finished as "+role)

@@ -47,8 +47,8 @@ func (c controllers) host() *Guest { return append(c.members(master), c.members(
 func (c controllers) runKubelet(g *Guest, cloudController func() error) error {
 	switch g.Phase {
 	case ignited:
-		if err := c.pullRelease(g); err != nil {
-			return err
+		if !c.firstBoot(g) {
+			return nil
 		}
 		if _, err := c.dial(g, "api-int."+c.Domain, apiPort); err != nil {
 			return err

@@ -17,7 +17,7 @@ func (w *World) resolve(g *Guest, name string) (netip.Addr, error) {
 	if address, found := g.answer(name); found {
 		return address, nil
 	}
-	return w.resolveInVNet(name)
+	return w.resolveInVNet(g, name)
 }
 
 // answer is the node's own dnsmasq, once Ignition has put one there.
@@ -33,9 +33,9 @@ func (g *Guest) answer(name string) (address netip.Addr, found bool) {
 	return address, address.IsValid() && g.Files[unitsDir+"dnsmasq.service"] != nil
 }
 
-func (w *World) resolveInVNet(name string) (netip.Addr, error) {
+func (w *World) resolveInVNet(g *Guest, name string) (netip.Addr, error) {
 	switch address, found := w.stamp.Cloud.Lookup(name); {
-	case w.stamp.ResolverDead:
+	case w.stamp.ResolverDead && len(g.Resolvers) == 0:
 		return address, fmt.Errorf("lookup %s on 168.63.129.16:53: i/o timeout", name)
 	case found && !w.stamp.ZonesHidden:
 		return address, nil

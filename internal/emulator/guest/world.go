@@ -1,13 +1,12 @@
 // Package guest emulates what runs inside a stamp's VMs. Its cluster comes up
 // only for cause: each VM follows its Ignition config through the DNS,
 // balancers and security groups that ARM holds, and a broken link stalls it
-// with the reason on its serial console. It is not safe for concurrent use.
+// with the reason on its screen. It is not safe for concurrent use.
 package guest
 
 import (
-	"fmt"
 	"maps"
-	"net/url"
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -20,12 +19,14 @@ import (
 type Site struct {
 	// ZonesHidden has the VNets' resolver know none of the tenant's zones, as if none were delegated.
 	ZonesHidden bool
-	// ResolverDead has it answer nothing at all.
+	// ResolverDead has it answer nothing at all. Servers that a VNet hands out in its place still answer.
 	ResolverDead bool
 	// Disconnected cuts the site off from the internet, but for SiteProxy, and the mirror at MirrorHost.
 	Disconnected bool
 	// BootDelay is how long after its creation a VM seems to fetch its config.
 	BootDelay time.Duration
+	// PullTime is how long a new VM takes to pull its first images, and so to check in.
+	PullTime time.Duration
 }
 
 // Hosts that every site has. The mirror's certificate is from the stamp's CA.
@@ -71,8 +72,15 @@ type Guest struct {
 	// Config names the rendered config that they came from.
 	Config string
 	Phase  phase
-	// Console is the serial log.
-	Console []string
+	// Console is what the screen shows, and Serial what has gone to the serial port.
+	Console, Serial []string
+	// IgnitedAt is when Ignition finished, and Booted says that the first boot has too.
+	IgnitedAt time.Time
+	Booted    bool
+	// KernelArguments are those that MachineConfigs added to the running kernel.
+	KernelArguments []string
+	// Resolvers are the VNet's DNS servers as they were at the last boot. With none, the stamp's resolver is used.
+	Resolvers []netip.Addr
 }
 
 type phase int
@@ -104,17 +112,12 @@ func (w *World) Attach(stamp Stamp) {
 // SetSite changes the surroundings, as an administrator who mends them would.
 func (w *World) SetSite(site Site) { w.stamp.Site, w.seen = site, -1 }
 
-// CheckedIn reports whether a VM has booted.
-func (w *World) CheckedIn(vm *arm.VM) bool {
-	g := w.Guests[vm.Properties.VMID]
-	return g != nil && g.Phase > igniting
-}
-
 // Restart reboots a node, which must then find the API again by what it has on disk.
 func (w *World) Restart(name string) {
 	for _, g := range w.Guests {
 		if g.Name == name && g.Phase == ready {
 			g.Phase = registered
+			w.reboot(g)
 			w.Clusters[g.Cluster].setReady(name, false)
 		}
 	}
@@ -161,9 +164,10 @@ func (w *World) takeCensus() {
 	running := map[string]bool{}
 	for _, vm := range arm.All[*arm.VM](w.stamp.Cloud) {
 		id := vm.Properties.VMID
-		if running[id] = true; w.Guests[id] == nil {
+		running[id] = true
+		if w.Guests[id] == nil {
 			w.Guests[id] = &Guest{VM: vm.ID, Name: vm.Name}
-			w.say(w.Guests[id], "Red Hat Enterprise Linux CoreOS (emulated) booting as "+vm.Name)
+			w.powerOn(w.Guests[id])
 		}
 	}
 	maps.DeleteFunc(w.Guests, func(id string, _ *Guest) bool { return !running[id] })
@@ -182,23 +186,3 @@ func (w *World) guests(cluster, role string) (list []*Guest) {
 
 func (w *World) vm(g *Guest) *arm.VM   { return arm.Get[*arm.VM](w.stamp.Cloud, g.VM) }
 func (w *World) nic(g *Guest) *arm.NIC { return w.stamp.Cloud.NICOf(w.vm(g)) }
-
-// report puts a unit's error on the console, and reports whether there was none.
-func (w *World) report(g *Guest, unit string, err error) bool {
-	if err != nil {
-		w.say(g, fmt.Sprintf("%s: error: %v", unit, err))
-	}
-	return err == nil
-}
-
-func (w *World) say(g *Guest, line string) {
-	if len(g.Console) > 0 && g.Console[len(g.Console)-1] == line {
-		return
-	}
-	g.Console = append(slices.DeleteFunc(g.Console, func(old string) bool { return old == line }), line)
-	if log, err := url.Parse(w.vm(g).SerialLogURL()); err == nil && log.Host != "" {
-		text := []byte(strings.Join(g.Console, "\r\n") + "\r\n")
-		padded := slices.Concat(text, make([]byte, 512-len(text)%512))
-		_ = w.stamp.Blobs.Store(log, blob.Page, padded) // without its account, a console goes nowhere
-	}
-}

@@ -3,6 +3,7 @@ package azurenative
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -98,11 +99,12 @@ func refuseLateMaster(ctx context.Context, c *stamp.Client, inputs object) error
 		text(inputs, "vmName"))
 }
 
-// explainVM adds the console's word to a create that the stamp held until the guest should have booted.
-func explainVM(ctx context.Context, c *stamp.Client, id string, failure error) error {
-	log, err := c.SerialLog(ctx, id)
-	if err != nil || log.LastComplaint() == "" {
-		return failure
+// awaitVM lets a create that a killed run began come to its end, since the stamp may refuse another write until then.
+func awaitVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object) error {
+	if !strings.EqualFold(text(live, "properties.provisioningState"), "Creating") {
+		return nil
 	}
-	return fmt.Errorf("%w\n  %s: %s", failure, names.Last(id), log.LastComplaint())
+	call.Status("waiting for the VM that an earlier run began")
+	_, err := c.AwaitBoot(ctx, id)
+	return err
 }

@@ -26,8 +26,11 @@ type kind struct {
 
 	mayCreate func(ctx context.Context, c *stamp.Client, inputs object) error
 	prepare   func(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error
-	explain   func(ctx context.Context, c *stamp.Client, id string, failure error) error
-	delete    func(ctx context.Context, c *stamp.Client, id string, inputs object) error
+	// await runs before a write to a resource that exists.
+	await func(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object) error
+	// judge may explain a failed write, or find that it is no failure.
+	judge  func(call *provider.Call, ctx context.Context, c *stamp.Client, id string, failure error) error
+	delete func(ctx context.Context, c *stamp.Client, id string, inputs object) error
 }
 
 var placeholder = regexp.MustCompile(`\{(\w+)\}`)

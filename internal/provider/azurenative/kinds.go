@@ -109,7 +109,8 @@ var kinds = map[string]*kind{
 		},
 		mayCreate: refuseLateMaster,
 		prepare:   prepareVM,
-		explain:   explainVM,
+		await:     awaitVM,
+		judge:     (*provider.Call).JudgeVMWrite,
 		delete:    deleteVM,
 	},
 }

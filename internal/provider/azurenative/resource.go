@@ -52,8 +52,8 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	defer lock(id)()
 	var sent bool
 	failure := stamp.Reconcile(ctx, func() error { return k.put(ctx, c, id, call, &sent) })
-	if failure != nil && sent && k.explain != nil {
-		failure = k.explain(ctx, c, id, failure)
+	if failure != nil && sent && k.judge != nil {
+		failure = k.judge(call, ctx, c, id, failure)
 	}
 	if failure != nil && (!sent || errors.Is(failure, errForeign) || !call.Creating()) {
 		return nil, failure
@@ -87,6 +87,11 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 	}
 	if live == nil && k.prepare != nil {
 		if err := k.prepare(ctx, c, id, call); err != nil {
+			return err
+		}
+	}
+	if live != nil && k.await != nil {
+		if err := k.await(ctx, c, id, call, live); err != nil {
 			return err
 		}
 	}

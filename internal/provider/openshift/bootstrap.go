@@ -6,20 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/streaming"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
-)
-
-const (
-	ignitionContainer = "ignition"
-	ignitionBlob      = "bootstrap.ign"
-	// sasLifetime covers a stamp's slow first copy of the image.
-	sasLifetime = 2 * time.Hour
 )
 
 type bootstrapStep = provider.Step[spec.Bootstrap, spec.BootstrapState]
@@ -52,7 +42,10 @@ func startBootstrap(ctx context.Context, s bootstrapStep) (state spec.BootstrapS
 	if err := checkAssetsAge(s.Call, s.In.AssetsCreatedAt); err != nil {
 		return state, err
 	}
-	// What a killed run left has a SAS that may be spent, and custom data cannot change.
+	if kept, err := keepBootstrap(ctx, s, state); err != nil || kept {
+		return state, err
+	}
+	// Custom data cannot change, so whatever else an earlier run left must go.
 	if err := removeBootstrap(ctx, s.Call, state); err != nil {
 		return state, err
 	}
@@ -71,23 +64,33 @@ func startBootstrap(ctx context.Context, s bootstrapStep) (state spec.BootstrapS
 		return state, err
 	}
 	vm := bootstrapVM(s.In, c.Config.Region, nicID, account.Endpoint, shim)
-	if err := stamp.Reconcile(ctx, func() error { return c.Put(ctx, state.VMID, vm, stamp.Precondition{}) }); err != nil {
-		return state, withFindings(ctx, s.Call, err, nil, state.VMID)
-	}
-	return state, nil
+	err = stamp.Reconcile(ctx, func() error { return c.Put(ctx, state.VMID, vm, stamp.Precondition{}) })
+	return state, withFindings(ctx, s.Call, s.JudgeVMWrite(ctx, c, state.VMID, err), nil, state.VMID)
 }
 
-// publishIgnition returns the shim that leads to the config.
-func publishIgnition(ctx context.Context, c *stamp.Client, account *stamp.Account, config string) ([]byte, error) {
-	container, err := account.EnsureContainer(ctx, ignitionContainer)
+// keepBootstrap reports whether a run that was stopped left a running VM of ours with this very config.
+// A late one is kept too: the stamp cannot tell whether it has come up since, and a new one would start its pulls again.
+func keepBootstrap(ctx context.Context, s bootstrapStep, b spec.BootstrapState) (bool, error) {
+	c, err := s.Stamp(ctx)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	blob := container.NewBlockBlobClient(ignitionBlob)
-	if _, err := blob.Upload(ctx, streaming.NopCloser(strings.NewReader(config)), nil); err != nil {
-		return nil, stamp.BlobError("writing", blob.URL(), err)
+	vm, err := stamp.Find[stamp.Resource](ctx, c, b.VMID)
+	if err != nil || vm == nil || vm.Tags.Owner() != b.OwnerID {
+		return false, err
 	}
-	return ignition.Shim(account.ReadOnlyURL(ignitionContainer, ignitionBlob, c.Now().Add(sasLifetime)), c.Config.CABundle)
+	// The blob is written before the VM is made, and deleted before it is, so the two belong together.
+	published, err := readIgnition(ctx, c, b.StorageAccountID)
+	if err != nil || published == nil || published.config != s.In.Ignition {
+		return false, err
+	}
+	s.Status("waiting for the bootstrap VM that an earlier run began")
+	view, err := c.AwaitBoot(ctx, b.VMID)
+	if err != nil {
+		return false, err
+	}
+	deleting := strings.EqualFold(vm.Properties.ProvisioningState, "Deleting")
+	return view.Boot() != stamp.BootFailed && !view.Stopped() && !deleting, nil
 }
 
 // checkAssetsAge leaves two hours of the certificates' 24 for the bootstrap itself.

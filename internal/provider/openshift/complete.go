@@ -2,9 +2,6 @@ package openshift
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -28,7 +25,7 @@ func (cs *clusters) bootstrapComplete() provider.Resource {
 				return none, err
 			}
 			if err := awaitControlPlane(ctx, api, wait, s.In.Masters); err != nil {
-				return none, explainBootstrap(ctx, s, api, err)
+				return none, explainBootstrap(ctx, s, c, api, err)
 			}
 			if err := recordBootstrapped(ctx, c, s.In.Bootstrap.AvailabilitySetID); err != nil {
 				return none, err
@@ -56,18 +53,6 @@ func awaitControlPlane(ctx context.Context, api *cluster.Client, wait *cluster.W
 		}
 	}
 	return nil
-}
-
-func explainBootstrap(ctx context.Context, s completeStep, api *cluster.Client, err error) error {
-	err = withFindings(ctx, s.Call, err, api, append([]string{s.In.Bootstrap.VMID}, machineIDs(s.In.Masters)...)...)
-	if _, stalled := errors.AsType[*cluster.Stall](err); !stalled {
-		return err
-	}
-	if len(s.In.NameServers) > 0 {
-		err = fmt.Errorf("%w\nIf nodes cannot resolve api-int.%s, the zone is not delegated: add NS records for %[2]s that point at %s",
-			err, s.In.API.Domain, strings.Join(s.In.NameServers, " and "))
-	}
-	return errors.Join(err, checkAssetsAge(s.Call, s.In.Bootstrap.AssetsCreatedAt))
 }
 
 // recordBootstrapped writes to the stamp, where the record outlives a killed run and `--replace`.
