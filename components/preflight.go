@@ -27,6 +27,15 @@ type PreflightArgs struct {
 	Principals []PrincipalArgs
 	// Skip names checks that are not made.
 	Skip []string
+	// Installer, if set, is asked whether it takes the install-config that these values lead to.
+	Installer string
+	SSHKey    string
+	Proxy     ProxyArgs
+	Mirrors   []Mirror
+	// DNSServers are the resolvers that our VNet hands out.
+	DNSServers []string
+	// NodeDNSDomains are those that node DNS forwards or overrides.
+	NodeDNSDomains []string
 }
 
 // ElementType implements pulumi.Input.

@@ -77,8 +77,8 @@ func (c *checker) network(cfg *Config) {
 		}
 	}
 	if services, ok := claim("network.serviceCidr", &n.ServiceCIDR, "172.30.0.0/16"); ok {
-		if services.Bits() < 12 || services.Bits() > 24 {
-			c.failf("network.serviceCidr", "%s does not fit; use a /12 to a /24", services)
+		if services.Bits() < 12 || services.Bits() > 25 {
+			c.failf("network.serviceCidr", "%s does not fit; use a /12 to a /25", services)
 		}
 	}
 }

@@ -68,6 +68,7 @@ func (p *plan) settings(base *foundation) components.SettingsArgs {
 		SSHKey:     base.sshKey.PublicKeyOpenssh,
 		Principals: p.principals(),
 		Proxy:      components.NewProxyArgs(proxy.HTTPProxy, proxy.HTTPSProxy, proxy.NoProxy),
+		Mirrors:    p.mirrors(),
 		NTPServers: p.Cluster.NTPServers,
 		ZoneID:     p.operatorZoneID(),
 		NodeDNS:    p.nodeDNS(base),
@@ -77,7 +78,6 @@ func (p *plan) settings(base *foundation) components.SettingsArgs {
 	}
 	bundles := []string{proxy.CABundle}
 	for _, m := range p.Cluster.Mirrors {
-		s.Mirrors = append(s.Mirrors, components.Mirror{Source: m.Source, Mirrors: m.Mirrors})
 		if !slices.Contains(bundles, m.CABundle) {
 			bundles = append(bundles, m.CABundle)
 		}

@@ -31,18 +31,11 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets spec.Install
 		return assets, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(w.root)) }()
-	env, err := w.environment(r.Deployer, r.Stamp.CABundle)
+	env, err := w.prepare(r)
 	if err != nil {
 		return assets, err
 	}
 	dir := folder(w.assets())
-	config, err := r.installConfig()
-	if err != nil {
-		return assets, err
-	}
-	if err := dir.write("install-config.yaml", config); err != nil {
-		return assets, err
-	}
 	if _, err := i.run(ctx, env, "create", "manifests", "--dir", string(dir)); err != nil {
 		return assets, err
 	}

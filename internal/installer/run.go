@@ -33,10 +33,7 @@ func (i Installer) run(ctx context.Context, env []string, args ...string) ([]byt
 	command.Stdout, command.Stderr = &stdout, &stderr
 	command.WaitDelay = 5 * time.Second
 	if err := command.Run(); err != nil {
-		const shown = 8
-		lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
-		return nil, fmt.Errorf("`openshift-install %s` failed (%w):\n  %s",
-			strings.Join(args[:min(len(args), 2)], " "), err, strings.Join(lines[max(0, len(lines)-shown):], "\n  "))
+		return nil, &failure{command: strings.Join(args[:min(len(args), 2)], " "), exit: err, log: stderr.String()}
 	}
 	return stdout.Bytes(), nil
 }

@@ -41,6 +41,18 @@ func newWorkspace() (workspace, error) {
 
 func (w workspace) assets() string { return filepath.Join(w.root, "assets") }
 
+// prepare writes all that the installer reads, and returns the variables that it needs.
+func (w workspace) prepare(r Request) ([]string, error) {
+	config, err := r.installConfig()
+	if err != nil {
+		return nil, err
+	}
+	if err := folder(w.assets()).write("install-config.yaml", config); err != nil {
+		return nil, err
+	}
+	return w.environment(r.Deployer, r.Stamp.CABundle)
+}
+
 // environment writes the credentials and trust that the installer reads, and returns the variables that name them.
 func (w workspace) environment(p principal.Principal, caBundle string) ([]string, error) {
 	credentials, err := w.credentials(p)

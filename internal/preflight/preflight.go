@@ -4,6 +4,7 @@ package preflight
 import (
 	"context"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +35,8 @@ type site struct {
 	live bool
 	// sizes lists the stamp's VM sizes, asking only once.
 	sizes func() ([]vmSize, error)
+	// resolver is this machine's.
+	resolver stamp.Resolver
 }
 
 // checks return an error if they could not look, which is a warning and never a pass.
@@ -53,6 +56,9 @@ var checks = []struct {
 	{spec.CheckClock, false, (*site).checkClock},
 	{spec.CheckImage, true, (*site).checkImage},
 	{spec.CheckRelease, true, (*site).checkRelease},
+	{spec.CheckSettings, false, (*site).checkSettings},
+	{spec.CheckAddresses, false, (*site).checkAddresses},
+	{spec.CheckInstaller, true, (*site).checkPublishedEndpoints},
 }
 
 // Run makes every check that is not skipped, side by side.
@@ -60,6 +66,7 @@ func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report 
 	// A preflight that waited out a failing stamp would no longer answer in seconds.
 	ctx = stamp.Impatient(ctx)
 	s := &site{Preflight: plan, client: client, cluster: names.Cluster(plan.InfraID), groupID: client.Group(plan.ResourceGroup), region: client.Config.Region}
+	s.resolver = net.DefaultResolver
 	s.sizes = sync.OnceValues(func() ([]vmSize, error) {
 		return stamp.List[vmSize](ctx, client, s.inRegion("Microsoft.Compute", "vmSizes"))
 	})
@@ -80,6 +87,10 @@ func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report 
 	for _, part := range parts {
 		report.Problems = append(report.Problems, part.Problems...)
 		report.Warnings = append(report.Warnings, part.Warnings...)
+	}
+	// The installer would only repeat the problems above, in its own words.
+	if !s.live && len(report.Problems) == 0 {
+		s.run(ctx, spec.CheckInstaller, (*site).askInstaller, &report)
 	}
 	if s.live {
 		s.warnOfLostMasters(&report)

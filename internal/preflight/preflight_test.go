@@ -35,18 +35,23 @@ func (s scene) useNetwork() *spec.ExistingNetwork {
 	return &s.plan.Topology.Network
 }
 
-func check(t *testing.T, profile arm.Profile, skew time.Duration, arrange func(scene)) (report Report) {
-	s := rig.Start(t, emulator.Options{Identity: emulator.Entra, Profile: profile, ClockSkew: skew})
-	s.SeedZone("dns", "example.test")
-	plan := spec.Preflight{
+func healthyPlan() spec.Preflight {
+	return spec.Preflight{
 		InfraID: "c1", ResourceGroup: "c1-rg", OwnerID: "us", Release: "4.19.0", ZoneResourceGroup: "dns",
 		Image: spec.Image{Source: "https://" + rhcos.Host + rhcos.Path},
 		Topology: spec.Topology{
 			Name: "demo", BaseDomain: "example.test", LoadBalancerSKU: names.Standard,
+			MachineCIDR: "10.0.0.0/16", PodCIDR: "10.128.0.0/14", ServiceCIDR: "172.30.0.0/16",
 			ControlPlane: spec.Pool{Name: "master", Replicas: 3, VMSize: "Standard_DS4_v2", DiskSizeGB: 128, DiskType: spec.PremiumDisk},
 			Workers:      []spec.Pool{{Name: "worker", Replicas: 3, VMSize: "Standard_DS3_v2", DiskSizeGB: 128, DiskType: spec.PremiumDisk}},
 		},
 	}
+}
+
+func check(t *testing.T, profile arm.Profile, skew time.Duration, arrange func(scene)) (report Report) {
+	s := rig.Start(t, emulator.Options{Identity: emulator.Entra, Profile: profile, ClockSkew: skew})
+	s.SeedZone("dns", "example.test")
+	plan := healthyPlan()
 	client := s.Client()
 	if arrange != nil {
 		arrange(scene{s, &plan, &client.Config.Region})

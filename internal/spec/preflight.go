@@ -19,6 +19,15 @@ type Preflight struct {
 	Version        string      `pulumi:"version"`
 	Principals     []Principal `pulumi:"principals"`
 	Skip           []string    `pulumi:"skip"`
+	// Installer is asked whether it takes the settings. Empty, none is.
+	Installer string   `pulumi:"installer"`
+	SSHKey    string   `pulumi:"sshKey"`
+	Proxy     Proxy    `pulumi:"proxy"`
+	Mirrors   []Mirror `pulumi:"mirrors"`
+	// DNSServers are the resolvers that our VNet hands out.
+	DNSServers []string `pulumi:"dnsServers"`
+	// NodeDNSDomains are those that node DNS forwards or overrides.
+	NodeDNSDomains []string `pulumi:"nodeDnsDomains"`
 }
 
 // Names of the preflight checks.
@@ -34,6 +43,9 @@ const (
 	CheckClock      = "clock"
 	CheckImage      = "image"
 	CheckRelease    = "release"
+	CheckSettings   = "settings"
+	CheckAddresses  = "addresses"
+	CheckInstaller  = "installer"
 )
 
 // PreflightChecks lists the checks that Preflight.Skip may name.
@@ -41,6 +53,7 @@ func PreflightChecks() []string {
 	return []string{
 		CheckRegion, CheckProviders, CheckRights, CheckSizes, CheckQuota,
 		CheckNames, CheckNetwork, CheckPrincipals, CheckClock, CheckImage, CheckRelease,
+		CheckSettings, CheckAddresses, CheckInstaller,
 	}
 }
 
