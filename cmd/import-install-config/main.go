@@ -41,6 +41,9 @@ func run(ctx context.Context, args []string) error {
 		return err
 	}
 	fmt.Printf("Wrote %d settings to %s, secrets encrypted. The credentials are not in install-config.yaml; see docs/configuration.md.\n", len(result.Settings), file)
+	if len(result.Changed) > 0 {
+		fmt.Printf("Changed:\n  %s\n", strings.Join(result.Changed, "\n  "))
+	}
 	if len(result.Left) > 0 {
 		fmt.Printf("Not carried over:\n  %s\n", strings.Join(result.Left, "\n  "))
 	}

@@ -4,7 +4,6 @@ package importer
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,108 +19,137 @@ type Setting struct {
 // Result is what an install-config.yaml comes to.
 type Result struct {
 	Settings []Setting
+	// Changed explains each value that was carried over as another.
+	Changed []string
 	// Left lists the path of every field that was not carried over.
 	Left []string
 }
 
 const azure = "platform.azure."
 
-// direct lists the fields that carry over as they are, each as the Value of its setting.
-var direct = []Setting{
-	{Path: "cluster.name", Value: "metadata.name"},
-	{Path: "cluster.baseDomain", Value: "baseDomain"},
-	{Path: "cluster.pullSecret", Value: "pullSecret", Secret: true},
-	{Path: "cluster.sshKey", Value: "sshKey"},
-	{Path: "cluster.fips", Value: "fips"},
-	{Path: "cluster.publish", Value: "publish"},
-	{Path: "cluster.resourceGroup", Value: azure + "resourceGroupName"},
-	{Path: "cluster.proxy.httpProxy", Value: "proxy.httpProxy", Secret: true},
-	{Path: "cluster.proxy.httpsProxy", Value: "proxy.httpsProxy", Secret: true},
-	{Path: "cluster.proxy.noProxy[0]", Value: "proxy.noProxy"},
-	{Path: "stamp.region", Value: azure + "region"},
-	{Path: "stamp.armEndpoint", Value: azure + "armEndpoint"},
-	{Path: "stamp.caBundle", Value: "additionalTrustBundle"},
-	{Path: "dns.zoneResourceGroup", Value: azure + "baseDomainResourceGroupName"},
-	{Path: "image.blobUrl", Value: azure + "clusterOSImage"},
-	{Path: "network.machineCidr", Value: "networking.machineNetwork[0].cidr"},
-	{Path: "network.podCidr", Value: "networking.clusterNetwork[0].cidr"},
-	{Path: "network.serviceCidr", Value: "networking.serviceNetwork[0]"},
-	{Path: "network.existing.resourceGroup", Value: azure + "networkResourceGroupName"},
-	{Path: "network.existing.virtualNetwork", Value: azure + "virtualNetwork"},
-	{Path: "network.existing.masterSubnet", Value: azure + "controlPlaneSubnet"},
-	{Path: "network.existing.workerSubnet", Value: azure + "computeSubnet"},
-	{Path: "controlPlane.replicas", Value: "controlPlane.replicas"},
-	{Path: "workers[0].replicas", Value: "compute[0].replicas"},
+// direct lists the fields that carry over as they are. Older is a
+// deprecated field that the installer reads if the current one is absent.
+var direct = []struct {
+	key, field, older string
+	secret            bool
+}{
+	{key: "cluster.name", field: "metadata.name"},
+	{key: "cluster.baseDomain", field: "baseDomain"},
+	{key: "cluster.pullSecret", field: "pullSecret", secret: true},
+	{key: "cluster.sshKey", field: "sshKey"},
+	{key: "cluster.publish", field: "publish"},
+	{key: "cluster.resourceGroup", field: azure + "resourceGroupName"},
+	{key: "cluster.proxy.httpProxy", field: "proxy.httpProxy", secret: true},
+	{key: "cluster.proxy.httpsProxy", field: "proxy.httpsProxy", secret: true},
+	{key: "cluster.proxy.noProxy[0]", field: "proxy.noProxy"},
+	{key: "stamp.region", field: azure + "region"},
+	{key: "stamp.armEndpoint", field: azure + "armEndpoint"},
+	{key: "stamp.caBundle", field: "additionalTrustBundle"},
+	{key: "dns.zoneResourceGroup", field: azure + "baseDomainResourceGroupName"},
+	{key: "network.machineCidr", field: "networking.machineNetwork[0].cidr", older: "networking.machineCIDR"},
+	{key: "network.podCidr", field: "networking.clusterNetwork[0].cidr", older: "networking.clusterNetworks[0].cidr"},
+	{key: "network.serviceCidr", field: "networking.serviceNetwork[0]", older: "networking.serviceCIDR"},
+	{key: "network.existing.resourceGroup", field: azure + "networkResourceGroupName"},
+	{key: "network.existing.virtualNetwork", field: azure + "virtualNetwork"},
 }
 
-// implied matches "path=value" for what every cluster of ours is anyway.
-var implied = regexp.MustCompile(`^(apiVersion=v1|credentialsMode=Manual|additionalTrustBundlePolicy=Always|` +
-	`platform\.azure\.(cloudName=AzureStackCloud|outboundType=Loadbalancer)|networking\.(networkType=OVNKubernetes|clusterNetwork\[0]\.hostPrefix=23)|` +
-	`(controlPlane|compute\[0])\.(name=(master|worker)|architecture=amd64|hyperthreading=Enabled)|capabilities\.baselineCapabilitySet=vCurrent)$`)
+// implied lists what every cluster of ours is anyway.
+var implied = map[string][]string{
+	"apiVersion":                                     {"v1", "v1beta3", "v1beta4"},
+	"credentialsMode":                                {"Manual"},
+	"additionalTrustBundlePolicy":                    {"Always"},
+	"cpuPartitioningMode":                            {"None"},
+	azure + "cloudName":                              {"AzureStackCloud"},
+	azure + "outboundType":                           {"Loadbalancer"},
+	azure + "userProvisionedDNS":                     {"Disabled"},
+	"networking.networkType":                         {"OVNKubernetes"},
+	"networking.type":                                {"OVNKubernetes"},
+	"networking.clusterNetwork[0].hostPrefix":        {"23"},
+	"networking.clusterNetwork[0].hostSubnetLength":  {"9"},
+	"networking.clusterNetworks[0].hostPrefix":       {"23"},
+	"networking.clusterNetworks[0].hostSubnetLength": {"9"},
+	"controlPlane.name":                              {"master"},
+	"controlPlane.architecture":                      {"amd64"},
+	"controlPlane.hyperthreading":                    {"Enabled"},
+	"compute[0].name":                                {"worker"},
+	"compute[0].architecture":                        {"amd64"},
+	"compute[0].hyperthreading":                      {"Enabled"},
+}
 
-var mirrorField = regexp.MustCompile(`^image(?:Digest|Content)Sources(\[\d+]\.(?:source|mirrors\[\d+]))$`)
-
-// Convert reads a decoded install-config.yaml. Its errors quote nothing from it.
+// Convert reads a decoded install-config.yaml. Its errors quote no value from it.
 func Convert(document string) (Result, error) {
-	fields, err := flatten(document)
+	found, err := flatten(document)
 	if err != nil {
 		return Result{}, err
 	}
-	if fields[azure+"cloudName"] != "AzureStackCloud" {
+	if !found.is(azure+"cloudName", "AzureStackCloud") {
 		return Result{}, errors.New("is not for Azure Stack Hub: platform.azure.cloudName must be AzureStackCloud")
 	}
-	c := &conversion{fields: fields, used: map[string]bool{}}
-	c.Settings = []Setting{{Path: "workers[0].name", Value: "worker"}}
-	for _, s := range direct {
-		c.carry(s.Path, s.Secret, s.Value)
+	c := &conversion{fields: found}
+	if err := c.mirrors(); err != nil {
+		return Result{}, err
 	}
-	for to, from := range map[string]string{"controlPlane": "controlPlane.", "workers[0]": "compute[0]."} {
-		for key, field := range map[string]string{"vmSize": "type", "diskSizeGB": "osDisk.diskSizeGB", "diskType": "osDisk.diskType"} {
-			c.carry(to+"."+key, false, from+azure+field, azure+"defaultMachinePlatform."+field)
+	for _, d := range direct {
+		if value, given := c.take(d.field, d.older); given {
+			c.Settings = append(c.Settings, Setting{Path: d.key, Value: value, Secret: d.secret})
 		}
 	}
+	c.fips()
+	c.image()
+	c.subnets()
 	c.capabilities()
-	for _, path := range slices.Sorted(maps.Keys(fields)) {
-		if match := mirrorField.FindStringSubmatch(path); match != nil {
-			c.carry("cluster.mirrors"+match[1], false, path)
-		}
-		if !c.used[path] && !implied.MatchString(path+"="+fields[path]) {
-			c.Left = append(c.Left, path)
-		}
-	}
-	// Pulumi fills a list only in order, so [10] must follow [9].
-	digits := regexp.MustCompile(`\d+`)
-	order := func(s Setting) string {
-		return digits.ReplaceAllStringFunc(s.Path, func(n string) string { return fmt.Sprintf("%08s", n) })
-	}
-	slices.SortFunc(c.Settings, func(a, b Setting) int { return strings.Compare(order(a), order(b)) })
+	c.pool("controlPlane", "controlPlane")
+	c.pool("workers[0]", "compute[0]")
+	c.set("workers[0].name", "worker")
+
+	c.listTheRest()
+	slices.SortFunc(c.Settings, func(a, b Setting) int { return strings.Compare(sortKey(a), sortKey(b)) })
 	return c.Result, nil
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// sortKey puts [10] after [9], since Pulumi fills a list only in order.
+func sortKey(s Setting) string {
+	return digits.ReplaceAllStringFunc(s.Path, func(n string) string { return fmt.Sprintf("%08s", n) })
 }
 
 type conversion struct {
 	Result
-	fields map[string]string
-	used   map[string]bool
+	fields
 }
 
-// carry takes the first of the fields that is set, unless the path has a value already.
-func (c *conversion) carry(path string, secret bool, from ...string) {
-	for _, field := range from {
-		if value := c.fields[field]; value != "" && !slices.ContainsFunc(c.Settings, func(s Setting) bool { return s.Path == path }) {
-			c.Settings, c.used[field] = append(c.Settings, Setting{path, strings.TrimSpace(value), secret}), true
-		}
+// take returns the first of the fields that is set, which then counts as carried over.
+func (c *conversion) take(paths ...string) (value string, given bool) {
+	f := c.find(paths...)
+	if f == nil {
+		return "", false
+	}
+	f.used = true
+	return strings.TrimSpace(f.value), true
+}
+
+func (c *conversion) set(key, value string) {
+	c.Settings = append(c.Settings, Setting{Path: key, Value: value})
+}
+
+// carry sets a key to the first of the fields that is set.
+func (c *conversion) carry(key string, paths ...string) {
+	if value, given := c.take(paths...); given {
+		c.set(key, value)
 	}
 }
 
-// capabilities carries over only a list on top of None. The versioned baselines are left, and so listed.
-func (c *conversion) capabilities() {
-	const baseline = "capabilities.baselineCapabilitySet"
-	for i := 0; c.fields[baseline] == "None"; i++ {
-		field := fmt.Sprintf("capabilities.additionalEnabledCapabilities[%d]", i)
-		if c.fields[field] == "" {
-			return
+func (c *conversion) listTheRest() {
+	for path, values := range implied {
+		if slices.ContainsFunc(values, func(value string) bool { return c.is(path, value) }) {
+			c.take(path)
 		}
-		c.used[baseline] = true
-		c.carry(fmt.Sprintf("cluster.capabilities[%d]", i), false, field)
 	}
+	for _, f := range c.fields {
+		if !f.used {
+			c.Left = append(c.Left, f.path)
+		}
+	}
+	slices.Sort(c.Left)
 }
