@@ -43,6 +43,15 @@ func TestAMistakeGetsOneMessageBeforeAnythingIsCreated(t *testing.T) {
 		"a wrong secret":   {env: "ARM_CLIENT_SECRET=not-the-right-one", want: []string{"credentials.clientSecret: https://adfs.east.stamp.test/adfs refused"}},
 		"another tenant's": {env: "ARM_SUBSCRIPTION_ID=" + emulator.Tenant, want: []string{"credentials.subscriptionId: client"}},
 		"no installer":     {edits: `cluster: {installer: /no/such/program}`, want: []string{`cluster.installer: cannot run "/no/such/program"`}},
+		"FIPS with the ordinary installer": {
+			edits: `cluster: {fips: true}`,
+			want:  []string{"1 problem on", "cluster.fips: the installer of", "set cluster.installer to openshift-install-fips"},
+		},
+		"three faults that the installer would find later": {
+			edits: `cluster: {name: ` + strings.Repeat("a", 55) + `, proxy: {httpsProxy: "http://svc:not-the-right-one@10.128.0.9:3128"}, ` +
+				`mirrors: [{source: quay.io/ocp, mirrors: [mirror/ocp]}]}`,
+			want: []string{"3 problems on", "cluster.name: is 55 characters long", "network.podCidr: 10.128.0.0/14 holds 10.128.0.9", `is "mirror/ocp"`},
+		},
 		"public Azure's image, by its checksum": {
 			edits: `image: {source: renamed.vhd.gz, sha256: ` + installer.AzureSHA256 + `}`,
 			want:  []string{"image.sha256: is RHCOS for public Azure"},
