@@ -41,12 +41,16 @@ var installConfigFields = []struct{ field, key, remedy string }{
 
 // askInstaller covers the rules that differ by release, or by binary as FIPS does, and those of releases yet to come.
 func (s *site) askInstaller(ctx context.Context, report *Report) error {
-	if s.Installer == "" || s.installerHasRun() {
+	if s.Installer == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, installerTimeout)
 	defer cancel()
-	refusals, err := installer.Installer{Path: s.Installer}.Validate(ctx, s.describe())
+	program := installer.Installer{Path: s.Installer}
+	if s.installerHasRun() && !s.isOurRelease(ctx, program) {
+		return nil // the install can go on without an installer, and another release's has no say in it
+	}
+	refusals, err := program.Validate(ctx, s.describe())
 	for _, refusal := range refusals {
 		s.reportRefusal(refusal, report)
 	}
@@ -56,6 +60,11 @@ func (s *site) askInstaller(ctx context.Context, report *Report) error {
 // installerHasRun goes by the VMs, which boot from its output.
 func (s *site) installerHasRun() bool {
 	return slices.ContainsFunc(s.resources, func(r stamp.Resource) bool { return r.Is(names.TypeVM) && s.owns(r.Tags) })
+}
+
+func (s *site) isOurRelease(ctx context.Context, program installer.Installer) bool {
+	release, err := program.Release(ctx)
+	return err == nil && string(release) == s.Release
 }
 
 func (s *site) reportRefusal(refusal installer.Refusal, report *Report) {

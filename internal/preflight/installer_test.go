@@ -17,6 +17,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/installer"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
@@ -186,5 +187,18 @@ func TestAnOverrideIsRefusedExactlyWhenTheInstallerCannotDoWithoutIt(t *testing.
 			assert.Equal(t, "stamp.endpoints", report.Problems[0].Path)
 			assert.Contains(t, report.Problems[0].Message, tc.want)
 		})
+	}
+}
+
+func TestOnlyItsOwnInstallerJudgesAnInstallThatHasVMs(t *testing.T) {
+	s := scene{Stamp: rig.Start(t, emulator.Options{}), plan: new(healthyPlan())}
+	s.plan.Topology.Name = "exchange"
+	s.useInstaller(t, "4.22.0")
+	vm := stamp.Resource{Type: names.TypeVM, Tags: stamp.Tags{names.OwnerTag: "us"}}
+	for begunWith, problems := range map[string]int{"4.22.0": 1, "4.21.0": 0} {
+		s.plan.Release = begunWith
+		var report Report
+		require.NoError(t, (&site{Preflight: *s.plan, client: s.Client(), resources: []stamp.Resource{vm}}).askInstaller(t.Context(), &report))
+		assert.Len(t, report.Problems, problems, begunWith)
 	}
 }
