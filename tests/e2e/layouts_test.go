@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -90,9 +91,14 @@ func TestTheUploadRunsBesideTheNetworkAndTheInstaller(t *testing.T) {
 	t.Parallel()
 	installerRan := make(chan struct{})
 	signal := sync.OnceFunc(func() { close(installerRan) })
+	var balancersBegun atomic.Bool
 	s := rig.NewStack(t, emulator.Options{Middleware: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if strings.HasSuffix(r.URL.Path, "/skus") {
+			if r.Method == http.MethodPut && strings.Contains(r.URL.Path, "/loadBalancers/") {
+				balancersBegun.Store(true)
+			}
+			// The preflight runs the installer too, but before anything is made.
+			if strings.HasSuffix(r.URL.Path, "/skus") && balancersBegun.Load() {
 				signal()
 			}
 			// The installer comes after the balancers, so if they waited for the upload, this would never end.
