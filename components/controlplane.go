@@ -2,6 +2,7 @@ package components
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -15,6 +16,8 @@ type ControlPlaneArgs struct {
 	Pool Pool
 	// Installing says that bootstrap is not over, so that new install assets replace the masters.
 	Installing bool
+	// Restarts is Facts.Restarts. A master that a killed run left from before the last restart is made anew.
+	Restarts int
 	// Rebuild lists, by index, masters that may be made again although the cluster is live.
 	Rebuild []int
 	// API and Timeout serve to admit those.
@@ -43,6 +46,9 @@ func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, op
 			size:    args.Pool,
 			tags:    map[string]string{names.RoleTag: names.Master},
 			fresh:   args.Installing,
+		}
+		if args.Restarts > 0 {
+			plan.tags[names.RestartsTag] = strconv.Itoa(args.Restarts)
 		}
 		rebuild := slices.Contains(args.Rebuild, i) && !args.Installing
 		if rebuild {

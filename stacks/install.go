@@ -65,6 +65,7 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 		MachineArgs: base.masterArgs(boot.master),
 		Pool:        p.topology().ControlPlane,
 		Installing:  !p.site.Live,
+		Restarts:    p.Restarts,
 		Rebuild:     cfg.ControlPlane.Rebuild,
 		API:         api,
 		Timeout:     cfg.Timeouts.Node,

@@ -13,6 +13,9 @@ const (
 	RoleTag = TagPrefix + "-role"
 	// RebuildTag on a master says that its administrator has asked for it to be made again.
 	RebuildTag = TagPrefix + "-rebuild"
+	// RestartsTag on a master counts the times that its install began again, if it did. A stamp
+	// never shows a VM's custom data, so only this tells a master that was made for earlier assets.
+	RestartsTag = TagPrefix + "-restarts"
 
 	// Owned is the value of a cluster's ClusterTag.
 	Owned = "owned"

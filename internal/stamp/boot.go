@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 )
 
 // Boot is how far a VM's first boot has got, as the stamp sees it. A stamp holds a VM's
@@ -110,4 +112,15 @@ func (c *Client) AwaitBoot(ctx context.Context, vmID string) (InstanceView, erro
 			return view, ctx.Err()
 		}
 	}
+}
+
+// waitedOutCreate reports whether a VM was refused as busy, and is no longer being created. Whether
+// a stamp lets a delete cut a held create short is unverified, and the hold outlasts our retries.
+func (c *Client) waitedOutCreate(ctx context.Context, id string, refusal error) bool {
+	isVM := strings.Contains(strings.ToLower(id), strings.ToLower("/"+names.TypeVM+"/"))
+	if !isVM || !HasCode(refusal, "AnotherOperationInProgress") {
+		return false
+	}
+	_, err := c.AwaitBoot(ctx, id)
+	return err == nil || IsNotFound(err)
 }

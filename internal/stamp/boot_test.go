@@ -3,13 +3,19 @@ package stamp_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
 func TestAnInstanceViewTellsHowFarABootHasGot(t *testing.T) {
@@ -42,4 +48,34 @@ func TestOnlyAProvisioningTimeoutMeansLate(t *testing.T) {
 	assert.False(t, c.IsLate(t.Context(), "vm", &stamp.Error{Status: http.StatusBadGateway}))
 	assert.False(t, c.IsLate(t.Context(), "vm", errors.New("connection reset")))
 	assert.False(t, c.IsLate(t.Context(), "vm", nil))
+}
+
+// heldVM is a stamp that refuses to delete a VM until its create has been seen to run, and to end.
+func heldVM(deleted *atomic.Bool) func(http.Handler) http.Handler {
+	var looks atomic.Int32
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case !strings.Contains(r.URL.Path, "/virtualMachines/"):
+				next.ServeHTTP(w, r)
+			case r.Method == http.MethodGet && looks.Add(1) == 1:
+				fmt.Fprint(w, `{"statuses": [{"code": "ProvisioningState/creating"}]}`)
+			case r.Method == http.MethodGet:
+				fmt.Fprint(w, `{"statuses": [{"code": "ProvisioningState/failed/VmProvisioningTimeout"}]}`)
+			case looks.Load() < 2:
+				http.Error(w, `{"error": {"code": "AnotherOperationInProgress"}}`, http.StatusConflict)
+			default:
+				deleted.Store(true)
+				w.WriteHeader(http.StatusNoContent)
+			}
+		})
+	}
+}
+
+func TestADeleteWaitsOutAHeldCreate(t *testing.T) {
+	t.Parallel()
+	var deleted atomic.Bool
+	c := rig.Start(t, emulator.Options{Middleware: heldVM(&deleted)}).Client()
+	require.NoError(t, c.Delete(stamp.Impatient(t.Context()), rig.ID("g", names.TypeVM, "held")))
+	assert.True(t, deleted.Load())
 }

@@ -122,7 +122,11 @@ func (c *Client) Put(ctx context.Context, id string, body any, when Precondition
 
 // Delete removes a resource and waits. A resource that is already gone is no error.
 func (c *Client) Delete(ctx context.Context, id string) error {
-	err := retryFailedOperations(ctx, func() error { return c.write(ctx, http.MethodDelete, id, nil, Precondition{}) })
+	remove := func() error { return c.write(ctx, http.MethodDelete, id, nil, Precondition{}) }
+	err := retryFailedOperations(ctx, remove)
+	if c.waitedOutCreate(ctx, id, err) {
+		err = retryFailedOperations(ctx, remove)
+	}
 	if IsNotFound(err) {
 		return nil
 	}

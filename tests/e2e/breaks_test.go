@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,12 +17,13 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
-// tamper changes a PUT on its way to the stamp, as a bug of ours would.
+// tamper changes the first PUT to a path on its way to the stamp, as a bug of ours would.
 func tamper[R any](pathEnd string, change func(*R)) emulator.Options {
+	var done atomic.Bool
 	return emulator.Options{Middleware: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			var resource R
-			if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, pathEnd) && json.Unmarshal(peek(r), &resource) == nil {
+			if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, pathEnd) && json.Unmarshal(peek(r), &resource) == nil && !done.Swap(true) {
 				change(&resource)
 				body, _ := json.Marshal(resource)
 				r.Body = io.NopCloser(bytes.NewReader(body))
@@ -47,6 +49,8 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 		want   []string
 		// screen is what the screen of a VM, named as in "master-0", must show where no log does.
 		vm, screen string
+		// refresh says that the error names `up --refresh` as the remedy, which must then finish the install.
+		refresh bool
 	}{
 		"no api-int record": {
 			options: tamper("/A/api-int", func(r *arm.Record) { r.Properties.ARecords = nil }),
@@ -54,6 +58,7 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			want:    []string{"waiting for the masters to join", "Cause: the zone demo.example.test holds no address for api-int.demo.example.test"},
 			vm:      "master-0",
 			screen:  "lookup api-int.demo.example.test on 168.63.129.16:53: no such host",
+			refresh: true,
 		},
 		"no 22623 rule": {
 			options: tamper("-internal", func(lb *arm.Balancer) { lb.Properties.Rules = lb.Properties.Rules[:1] }),
@@ -61,6 +66,7 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			want:    []string{"Cause: load balancer " + infra + "-internal has no rule for port 22623"},
 			vm:      "master-0",
 			screen:  "-internal has no rule for port 22623",
+			refresh: true,
 		},
 		"a master outside the pool": {
 			options: tamper("master-1-nic", func(nic *arm.NIC) { nic.Primary().Pools = nic.Primary().Pools[:2] }),
@@ -68,6 +74,7 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			want:    []string{"Cause: " + infra + "-master-1 is not behind api-int"},
 			vm:      "bootstrap",
 			screen:  "master-1 is not behind api-int",
+			refresh: true,
 		},
 		"a shim without the CA": {
 			options: tamper("-bootstrap", func(vm *arm.VM) {
@@ -101,6 +108,7 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			want:    []string{"has not registered", "Cause: " + infra + "-worker-0 is behind a Standard balancer with no outbound path"},
 			vm:      "worker-0",
 			screen:  "behind a Standard balancer with no outbound path",
+			refresh: true,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,6 +128,12 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			}
 			assert.NotContains(t, report, "not delegated", "no other cause is blamed")
 			assert.Subset(t, rig.Names[*arm.VM](s.Stamp), rig.Machines(), "the VMs are kept")
+			if tc.refresh {
+				assert.Contains(t, report, "`pulumi up --refresh`")
+				s.Edit(`timeouts: {` + tc.stalls + `: 1m}`)
+				s.Up("--refresh")
+				s.RequireHealthy("worker-0")
+			}
 		})
 	}
 }

@@ -99,6 +99,16 @@ func refuseLateMaster(ctx context.Context, c *stamp.Client, inputs object) error
 		text(inputs, "vmName"))
 }
 
+// fromBeforeRestart reports whether a master that is in no state boots from assets that have since been replaced.
+func fromBeforeRestart(live, inputs object) bool {
+	wanted := tagsOf(inputs)
+	// A master is rebuilt only in a live cluster, where one that exists may be a member of etcd.
+	if wanted.Get(names.RestartsTag) == "" || wanted.Get(names.RebuildTag) != "" {
+		return false
+	}
+	return tagsOf(live).Get(names.RestartsTag) != wanted.Get(names.RestartsTag)
+}
+
 // awaitVM lets a create that a killed run began come to its end, since the stamp may refuse another write until then.
 func awaitVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object) error {
 	if !strings.EqualFold(text(live, "properties.provisioningState"), "Creating") {

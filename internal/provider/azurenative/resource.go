@@ -124,7 +124,7 @@ func (k *kind) claim(ctx context.Context, c *stamp.Client, id string, call *prov
 	if !twin && (owner == "" || found != owner) {
 		return nil, fmt.Errorf("%s %w; choose another name, or delete it", id, errForeign)
 	}
-	if len(provider.ChangedPaths(overlay(call.Inputs, seen, k.createOnly), call.Inputs)) > 0 {
+	if len(provider.ChangedPaths(overlay(call.Inputs, seen, k.createOnly), call.Inputs)) > 0 || fromBeforeRestart(live, call.Inputs) {
 		return nil, k.remove(ctx, c, id, call.Inputs)
 	}
 	return live, nil

@@ -55,6 +55,15 @@ func (b balancer) poolsOf(nicID string) (ids []string) {
 	return ids
 }
 
+func (b balancer) listsMembers() bool {
+	for _, pool := range b.Properties.BackendAddressPools {
+		if len(pool.Properties.BackendIPConfigurations) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (b balancer) serves(rule balancerRule, nicID string) bool {
 	return slices.Contains(b.poolsOf(nicID), strings.ToLower(rule.Properties.BackendAddressPool.ID))
 }

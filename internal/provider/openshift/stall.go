@@ -112,8 +112,12 @@ func (s stall) checkInternalBalancer() {
 		}
 	}
 	rule := lb.rule(apiPort)
+	// A stamp that leaves the members out of its reply proves nothing against any VM.
+	if rule == nil || !lb.listsMembers() {
+		return
+	}
 	for _, vm := range s.masters {
-		if rule != nil && !vm.down && !lb.serves(*rule, nicOf(vm.id)) {
+		if !vm.down && !lb.serves(*rule, nicOf(vm.id)) {
 			s.advise("Cause: %s is not behind api-int, since its NIC is outside the pool of %s. %s", vm.name, lb.Name, repairDrift)
 		}
 	}
