@@ -65,8 +65,9 @@ func isRepository(name string) bool {
 	if !strings.ContainsAny(registry, ".:") && registry != "localhost" {
 		return false
 	}
+	const longest = 255 // unlike this library, the installer counts the registry too
 	named, err := reference.ParseNamed(name)
-	return err == nil && reference.IsNameOnly(named)
+	return err == nil && reference.IsNameOnly(named) && len(name) <= longest
 }
 
 // warnOfProxiedMirrors only warns, since some sites do reach their mirror through the proxy.

@@ -75,7 +75,7 @@ func TestARepositoryMustSuitBothTheInstallerAndTheCluster(t *testing.T) {
 	}
 	for _, name := range []string{
 		"mirror/ocp", "Mirror/ocp", "Mirror.test", "mirror..test", "mirror.test/ocp-", "mirror.test/a..b", "mirror.test/ocp:4",
-		"docker.io/busybox", "index.docker.io/library/busybox", "mirror.test/" + strings.Repeat("a", 256),
+		"docker.io/busybox", "index.docker.io/library/busybox", "mirror.test/" + strings.Repeat("a", 250),
 	} {
 		assert.False(t, isRepository(name), name)
 	}

@@ -118,7 +118,13 @@ func (v *validator) checkMirrors() {
 // checkRepository wants a repository's full name, or a registry alone. The real one parses with a fork of the same library.
 func (v *validator) checkRepository(path, name string) {
 	named, err := reference.ParseNamed(name)
+	first, _, _ := strings.Cut(name, "/")
 	switch {
+	// The fork counts the registry into the length, and takes a first part for one only if it has a dot or a port.
+	case len(name) > 255:
+		v.invalid(path, name, "must be no more than 255 characters")
+	case !strings.ContainsAny(first, ".:") && first != strings.ToLower(first):
+		v.invalid(path, name, "must be in lower case")
 	case errors.Is(err, reference.ErrNameNotCanonical):
 		host, _, noPort := net.SplitHostPort(name)
 		if noPort != nil {

@@ -79,6 +79,8 @@ func TestTheStandInRefusesWhatTheInstallerDoes(t *testing.T) {
 		{edits: `proxy: {httpProxy: "http://proxy.test", noProxy: "*,corp.test"}`, field: "proxy.noProxy"},
 		{edits: `proxy: {httpProxy: "http://proxy.test", noProxy: ADFS.corp.test}`, field: "proxy.noProxy"},
 		{edits: `imageDigestSources: [{source: quay.io/a, mirrors: [mirror/a]}]`, field: "imageDigestSources[0].mirrors[0]"},
+		{edits: `imageDigestSources: [{source: Quay/a}]`, field: "imageDigestSources[0].source"},
+		{edits: `imageDigestSources: [{source: quay.io/` + strings.Repeat("a", 250) + `}]`, field: "imageDigestSources[0].source"},
 		{edits: `imageDigestSources: [{source: "quay.io/a:1"}]`, field: "imageDigestSources[0].source"},
 		{edits: withCapabilities("OperatorLifecycleManagerV1"), field: "capabilities.additionalEnabledCapabilities[3]", refusedBy: "4.17.0", acceptedBy: "4.18.0"},
 		{edits: withCapabilities("baremetal"), field: "additionalEnabledCapabilities", refusedBy: "4.16.0", acceptedBy: "4.17.0"},
