@@ -73,7 +73,7 @@ func (s *Stamp) service(host string) http.Handler {
 		return http.HandlerFunc(s.serveSignIn)
 	case strings.HasSuffix(host, ".blob."+s.suffix()):
 		return s.state.Blobs
-	case host == rhcos.Host:
+	case host == rhcos.Host, host == rhcos.RedHatHost:
 		return http.HandlerFunc(serveMirror)
 	}
 	return nil
@@ -139,7 +139,7 @@ func (s *Stamp) clusterAPI(from guest.Origin, to netip.AddrPort) http.Handler {
 }
 
 func serveMirror(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != rhcos.Path {
+	if !rhcos.Serves(r.URL.Path) {
 		http.NotFound(w, r)
 		return
 	}

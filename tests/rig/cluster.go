@@ -95,5 +95,7 @@ func (s *Stamp) RequireHealthy(workers ...string) {
 	t.Helper()
 	require.Equal(t, Machines(workers...), s.ReadyNodes())
 	require.Equal(t, Machines(workers...), Names[*arm.VM](s), "bootstrap is gone, and the cluster made no VM of its own")
-	require.Contains(t, string(Object[json.RawMessage](s, "clusterversions/")), `{"status":"True","type":"Available"}`)
+	version := string(Object[json.RawMessage](s, "clusterversions/"))
+	require.Contains(t, version, `{"status":"True","type":"Available"}`)
+	require.Contains(t, version, `"status":"False","type":"Failing"`)
 }

@@ -6,12 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	certv1 "k8s.io/api/certificates/v1"
-	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -67,13 +65,14 @@ func failure(code int, reason metav1.StatusReason, format string, args ...any) (
 func (c *Cluster) Serve(r *http.Request, body []byte) (status int, reply any) {
 	p, known := parsePath(r.URL.Path)
 	stored := c.Objects[objectKey(p.plural, p.name)]
+	strict := r.URL.Query().Get("fieldValidation") == metav1.FieldValidationStrict
 	switch {
 	case !known:
-		return discover(r.URL.Path)
+		return c.discover(r.URL.Path)
 	case p.name == "" && r.Method == http.MethodGet:
-		return http.StatusOK, c.serveList(p, r.URL.Query().Get("fieldSelector"))
+		return http.StatusOK, c.serveList(p, r.URL.Query())
 	case p.name == "" && r.Method == http.MethodPost:
-		return c.create(p, body)
+		return c.create(p, body, strict)
 	case stored == nil:
 		return failure(http.StatusNotFound, metav1.StatusReasonNotFound, "%s %q not found", p.plural, p.name)
 	case r.Method == http.MethodGet:
@@ -84,10 +83,10 @@ func (c *Cluster) Serve(r *http.Request, body []byte) (status int, reply any) {
 	case r.Method == http.MethodPost && p.subresource == "eviction":
 		return c.evict(p)
 	case r.Method == http.MethodPut:
-		return c.update(p, body)
+		return c.update(p, body, strict)
 	case r.Method == http.MethodPatch && r.Header.Get("Content-Type") == "application/merge-patch+json":
 		if patched, err := jsonpatch.MergePatch(stored, body); err == nil {
-			return c.update(p, patched)
+			return c.update(p, patched, strict)
 		}
 	}
 	return failure(http.StatusBadRequest, metav1.StatusReasonBadRequest, "the emulator does not serve this request")
@@ -99,61 +98,21 @@ type objectList struct {
 	Items    []json.RawMessage `json:"items"`
 }
 
-func (c *Cluster) serveList(p apiPath, selector string) objectList {
+func (c *Cluster) serveList(p apiPath, query url.Values) objectList {
 	r := resources[p.plural]
 	reply := objectList{TypeMeta: metav1.TypeMeta{APIVersion: r.apiVersion, Kind: r.kind + "List"}, Items: []json.RawMessage{}}
-	node, byNode := strings.CutPrefix(selector, "spec.nodeName=")
+	node, byNode := strings.CutPrefix(query.Get("fieldSelector"), "spec.nodeName=")
+	selector, err := labels.Parse(query.Get("labelSelector"))
+	if err != nil {
+		return reply
+	}
 	for _, name := range c.names(strings.TrimSuffix(p.plural+"/"+p.namespace, "/")) {
-		if !byNode || c.field(p.plural, name, "spec", "nodeName") == node {
+		if byNode && c.field(p.plural, name, "spec", "nodeName") != node {
+			continue
+		}
+		if selector.Empty() || selector.Matches(labels.Set(load[named](c, p.plural, name).Labels)) {
 			reply.Items = append(reply.Items, c.Objects[objectKey(p.plural, name)])
 		}
 	}
 	return reply
-}
-
-func (c *Cluster) create(p apiPath, body []byte) (int, any) {
-	var object named
-	if json.Unmarshal(body, &object) != nil || object.Name == "" {
-		return failure(http.StatusBadRequest, metav1.StatusReasonBadRequest, "the body is not a named object")
-	}
-	if p.namespace != "" && load[named](c, "namespaces", p.namespace) == nil {
-		return failure(http.StatusNotFound, metav1.StatusReasonNotFound, "namespaces %q not found", p.namespace)
-	}
-	name := strings.TrimPrefix(p.namespace+"/"+object.Name, "/")
-	if c.Objects[objectKey(p.plural, name)] != nil {
-		return failure(http.StatusConflict, metav1.StatusReasonAlreadyExists, "%s %q already exists", p.plural, name)
-	}
-	c.save(p.plural, name, json.RawMessage(body))
-	if csr := load[certv1.CertificateSigningRequest](c, csrs, name); p.plural == csrs && csr != nil {
-		csr.Spec.Username, csr.Spec.Groups = "system:admin", []string{"system:masters"}
-		c.save(csrs, name, csr)
-	}
-	return http.StatusCreated, c.Objects[objectKey(p.plural, name)]
-}
-
-func (c *Cluster) update(p apiPath, body []byte) (int, any) {
-	var object named
-	if json.Unmarshal(body, &object) != nil {
-		return failure(http.StatusBadRequest, metav1.StatusReasonBadRequest, "the body is not an object")
-	}
-	if object.ResourceVersion != "" && object.ResourceVersion != load[named](c, p.plural, p.name).ResourceVersion {
-		return failure(http.StatusConflict, metav1.StatusReasonConflict, "the object has been modified")
-	}
-	if p.plural == csrs && p.subresource != "approval" {
-		return failure(http.StatusUnprocessableEntity, metav1.StatusReasonInvalid, "conditions are set through /approval")
-	}
-	c.save(p.plural, p.name, json.RawMessage(body))
-	return http.StatusOK, c.Objects[objectKey(p.plural, p.name)]
-}
-
-func (c *Cluster) evict(p apiPath) (int, any) {
-	pod := load[corev1.Pod](c, "pods", p.name)
-	for _, budget := range list[policyv1.PodDisruptionBudget](c, "poddisruptionbudgets") {
-		selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
-		if err == nil && budget.Namespace == pod.Namespace && selector.Matches(labels.Set(pod.Labels)) && budget.Status.DisruptionsAllowed == 0 {
-			return failure(http.StatusTooManyRequests, metav1.StatusReasonTooManyRequests, "Cannot evict pod as it would violate the pod's disruption budget.")
-		}
-	}
-	c.remove("pods", p.name)
-	return http.StatusCreated, metav1.Status{Status: metav1.StatusSuccess}
 }

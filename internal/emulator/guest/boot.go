@@ -2,7 +2,6 @@ package guest
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 )
@@ -62,21 +61,6 @@ func (c controllers) firstBoot(g *Guest) bool {
 func (w *World) reboot(g *Guest) {
 	w.takeLease(g)
 	if c := w.Clusters[g.Cluster]; g.Config == c.renderedName(g.Role) {
-		g.KernelArguments = c.kernelArgumentsOf(g.Role)
+		g.KernelArguments = c.kernelArguments(g.Role)
 	}
-}
-
-// kernelArgumentsOf joins those of a role's MachineConfigs in the order of their names, and splits
-// each at blanks (openshift/machine-config-operator, pkg/controller/common/helpers.go and pkg/daemon/update.go).
-func (c *Cluster) kernelArgumentsOf(role string) (arguments []string) {
-	type withArguments struct {
-		named
-		Spec struct{ KernelArguments []string }
-	}
-	for _, mc := range list[withArguments](c, "machineconfigs") {
-		if mc.Labels[poolLabel] == role {
-			arguments = append(arguments, strings.Fields(strings.Join(mc.Spec.KernelArguments, " "))...)
-		}
-	}
-	return arguments
 }

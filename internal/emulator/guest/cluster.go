@@ -26,6 +26,9 @@ const (
 
 // Cluster is one cluster's state, which begins as its bootstrap.ign.
 type Cluster struct {
+	// Format tells which release of the emulator saved the cluster.
+	Format int
+
 	ID, InfraID, Domain, Release string
 	Masters                      int
 	// Capabilities is nil if all are on.
@@ -52,17 +55,23 @@ type Cluster struct {
 var payloadNamespaces = []string{
 	"default", "kube-system", "openshift-config", "openshift-config-managed", "openshift-cluster-version",
 	"openshift-cloud-credential-operator", "openshift-cloud-controller-manager", "openshift-cloud-network-config-controller",
-	"openshift-ingress-operator", machineAPI, mco,
+	"openshift-ingress-operator", "openshift-monitoring", machineAPI, mco,
+}
+
+// optionalNamespaces come with a capability.
+var optionalNamespaces = map[string]string{
+	"Storage": "openshift-cluster-csi-drivers", "ImageRegistry": "openshift-image-registry", "marketplace": "openshift-marketplace",
 }
 
 // installConfig is what the cluster reads back from the installer's copy of it.
 type installConfig struct {
 	ControlPlane struct{ Replicas int }
+	Compute      []struct{ Replicas int }
 	Capabilities *struct{ AdditionalEnabledCapabilities []string }
 }
 
 func newCluster(files map[string][]byte) (*Cluster, error) {
-	c := &Cluster{Objects: map[string]json.RawMessage{}, TLS: map[string][]byte{}, Mounted: map[string]map[string][]byte{}, Timers: map[string]time.Time{}}
+	c := &Cluster{Format: currentFormat, Objects: map[string]json.RawMessage{}, TLS: map[string][]byte{}, Mounted: map[string]map[string][]byte{}, Timers: map[string]time.Time{}}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch dir, file := path.Split(name); dir {
 		case tlsDir:
@@ -73,7 +82,9 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 			if err := yaml.Unmarshal(files[name], &object); err != nil {
 				return nil, fmt.Errorf("%s is not a manifest", name)
 			}
-			c.save(pluralOf(&object), strings.TrimPrefix(nameOf(&object), "openshift-cluster-version/"), &object)
+			if err := c.createManifest(&object); err != nil {
+				c.Unapplied = fmt.Sprintf("cannot create %s: %v", file, err)
+			}
 		}
 	}
 	c.ID = c.field("clusterversions", "version", "spec", "clusterID")
@@ -89,7 +100,7 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 	for _, namespace := range payloadNamespaces {
 		c.save("namespaces", namespace, corev1.Namespace{})
 	}
-	for capability, namespace := range map[string]string{"Storage": "openshift-cluster-csi-drivers", "ImageRegistry": "openshift-image-registry"} {
+	for capability, namespace := range optionalNamespaces {
 		if c.has(capability) {
 			c.save("namespaces", namespace, corev1.Namespace{})
 		}
@@ -101,6 +112,26 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 		}
 	}
 	return c, nil
+}
+
+// createManifest is bootstrap's create, which asks for no strict decoding.
+func (c *Cluster) createManifest(manifest *unstructured.Unstructured) error {
+	plural, name := pluralOf(manifest), strings.TrimPrefix(nameOf(manifest), "openshift-cluster-version/")
+	body, err := manifest.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	if r := resources[plural]; r.apiVersion == manifest.GetAPIVersion() {
+		var object metav1.Object
+		if object, body, err = decodeObject(r, body, false); err != nil {
+			return err
+		}
+		if err := validate(object, nil); err != nil {
+			return err
+		}
+	}
+	c.save(plural, name, json.RawMessage(body))
+	return nil
 }
 
 func (c *Cluster) installConfig() (config installConfig) {

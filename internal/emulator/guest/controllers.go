@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,6 +26,7 @@ func (c controllers) readyNodes(role string) []*Guest {
 }
 
 func (c controllers) run() {
+	c.migrate()
 	if c.QuorumLost {
 		return
 	}
@@ -65,25 +65,6 @@ func (c controllers) runBootstrap() *Guest {
 	}
 	c.approveAll()
 	return g
-}
-
-func (c controllers) pullRelease(g *Guest) error {
-	secret := load[corev1.Secret](c.Cluster, "secrets", "openshift-config/pull-secret")
-	if secret == nil || len(secret.Data[corev1.DockerConfigJsonKey]) == 0 {
-		return errors.New("there is no pull secret")
-	}
-	type mirrorSet struct {
-		Spec struct{ ImageDigestMirrors []struct{ Mirrors []string } }
-	}
-	registry := releaseRegistry
-	for _, set := range list[mirrorSet](c.Cluster, "imagedigestmirrorsets") {
-		registry, _, _ = strings.Cut(set.Spec.ImageDigestMirrors[0].Mirrors[0], "/")
-	}
-	// A node's first pull comes before its own dnsmasq.
-	if _, err := c.resolveInVNet(g, registry); err != nil {
-		return err
-	}
-	return c.reachOut(g, registry, []byte(c.field("configmaps", "openshift-config/user-ca-bundle", "data", "ca-bundle.crt")))
 }
 
 func (c controllers) checkCertificates() error {

@@ -8,10 +8,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
 )
 
 // discover serves what `oc` reads before it asks for anything else.
-func discover(path string) (int, any) {
+func (c *Cluster) discover(path string) (int, any) {
 	byVersion := map[string][]metav1.APIResource{}
 	for _, plural := range slices.Sorted(maps.Keys(resources)) {
 		r := resources[plural]
@@ -23,7 +25,9 @@ func discover(path string) (int, any) {
 	apiVersion := strings.TrimPrefix(strings.TrimPrefix(path, "/apis/"), "/api/")
 	switch {
 	case path == "/version":
-		return http.StatusOK, version.Info{Major: "1", Minor: "32", GitVersion: "v1.32.0+emulated"}
+		kubernetes := release.Of(c.Release).Kubernetes
+		major, minor, _ := strings.Cut(kubernetes, ".")
+		return http.StatusOK, version.Info{Major: major, Minor: minor, GitVersion: "v" + kubernetes + ".0+emulated"}
 	case path == "/api":
 		return http.StatusOK, metav1.APIVersions{TypeMeta: metav1.TypeMeta{Kind: "APIVersions"}, Versions: []string{"v1"}}
 	case path == "/apis":

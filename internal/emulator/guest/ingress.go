@@ -1,10 +1,12 @@
 package guest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
+	operatorv1 "github.com/openshift/api/operator/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
@@ -15,29 +17,17 @@ const routerService = "openshift-ingress/router-default"
 
 const owningLabel = "ingresscontroller.operator.openshift.io/owning-ingresscontroller"
 
-type ingressController struct {
-	Spec struct {
-		EndpointPublishingStrategy struct{ LoadBalancer struct{ Scope string } }
-		NodePlacement              struct {
-			NodeSelector struct{ MatchLabels map[string]string }
-			Tolerations  []corev1.Toleration
-		}
-	}
-}
-
 var routerPorts = []int{80, 443}
 
 func (c controllers) runIngress(on *Guest, grants []arm.Grant) error {
 	const name = "openshift-ingress-operator/default"
-	controller := load[ingressController](c.Cluster, "ingresscontrollers", name)
+	controller := load[operatorv1.IngressController](c.Cluster, "ingresscontrollers", name)
 	if controller == nil {
-		controller = &ingressController{}
+		controller = &operatorv1.IngressController{}
 		c.save("ingresscontrollers", name, named{})
 	}
-	if placement := controller.Spec.NodePlacement; c.schedule(placement.NodeSelector.MatchLabels, placement.Tolerations) == nil {
-		return errors.New("the router has no node to run on")
-	}
-	internal := controller.Spec.EndpointPublishingStrategy.LoadBalancer.Scope == "Internal"
+	strategy := controller.Spec.EndpointPublishingStrategy
+	internal := strategy != nil && strategy.LoadBalancer != nil && strategy.LoadBalancer.Scope == operatorv1.InternalLoadBalancer
 	router := load[corev1.Service](c.Cluster, "services", routerService)
 	if router == nil {
 		router = newRouterService(internal)
@@ -56,7 +46,20 @@ func (c controllers) runIngress(on *Guest, grants []arm.Grant) error {
 		authority := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("ingress-operator"), Lifetime: certs.TenYears})
 		c.save("configmaps", name, corev1.ConfigMap{Data: map[string]string{"ca-bundle.crt": string(authority.Cert)}})
 	}
-	return c.publishWildcard(grants, address)
+	return cmp.Or(c.publishWildcard(grants, address), c.place("router-default", c.routers(controller.Spec.NodePlacement)))
+}
+
+// routers go on workers unless they are placed (cluster-ingress-operator, pkg/operator/controller/ingress/deployment.go).
+func (c *Cluster) routers(placement *operatorv1.NodePlacement) deployment {
+	routers := deployment{replicas: c.infraReplicas(), selector: map[string]string{roleLabel + worker: ""}}
+	if placement == nil {
+		return routers
+	}
+	routers.tolerations = placement.Tolerations
+	if placement.NodeSelector != nil {
+		routers.selector = placement.NodeSelector.MatchLabels
+	}
+	return routers
 }
 
 // publishWildcard writes *.apps, again and again, in the zone that the DNS manifest names.
@@ -64,6 +67,14 @@ func (c controllers) publishWildcard(grants []arm.Grant, address string) error {
 	zoneID := c.field("dnses", "cluster", "spec", "publicZone", "id")
 	if zoneID == "" {
 		return nil
+	}
+	// ARM ignores letter case, but the operator does not (cluster-ingress-operator, pkg/dns/azure/client/client.go).
+	segments := strings.Split(zoneID, "/")
+	if len(segments) < 9 {
+		return errors.New("invalid azure dns zone id")
+	}
+	if provider := segments[6] + "/" + segments[7]; provider != "Microsoft.Network/dnszones" {
+		return fmt.Errorf("unsupported Zone provider %s", provider)
 	}
 	zone := arm.Get[*arm.Zone](c.stamp.Cloud, zoneID)
 	if zone == nil {

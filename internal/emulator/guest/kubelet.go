@@ -6,14 +6,11 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"fmt"
-	"maps"
 	"net"
-	"slices"
 	"sync"
 
 	certv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
@@ -38,6 +35,7 @@ func (c controllers) runKubelets() {
 			c.setReady(name, false)
 		}
 	}
+	c.syncMasters()
 }
 
 // host is where the cluster's own pods run: the first master.
@@ -66,6 +64,9 @@ func (c controllers) runKubelet(g *Guest, cloudController func() error) error {
 		}
 		if err := cloudController(); err != nil {
 			return fmt.Errorf("the node stays uninitialized: cloud-controller-manager: %w", err)
+		}
+		if initialized, err := c.initializeNode(g); !initialized {
+			return err
 		}
 		c.setReady(g.Name, true)
 		c.say(g, "kubelet: node is Ready")
@@ -123,27 +124,11 @@ func (c controllers) approveAll() {
 func (c controllers) register(g *Guest) {
 	var node corev1.Node
 	node.Labels = map[string]string{corev1.LabelHostname: g.Name, roleLabel + g.Role: ""}
-	if g.Role == master && c.mastersSchedulable() {
-		node.Labels[roleLabel+worker] = ""
-	} else if g.Role == master {
-		node.Spec.Taints = []corev1.Taint{{Key: roleLabel + master, Effect: corev1.TaintEffectNoSchedule}}
-	}
-	if set := load[machineSet](c.Cluster, "machinesets", machineAPI+"/"+c.vm(g).Tags[machineSetTag]); set != nil {
-		maps.Copy(node.Labels, set.Spec.Template.Spec.Metadata.Labels)
-		node.Spec.Taints = set.Spec.Template.Spec.Taints
-	}
+	node.Spec.Taints = []corev1.Taint{{Key: uninitializedTaint, Value: "true", Effect: corev1.TaintEffectNoSchedule}}
 	node.Spec.ProviderID = "azure://" + g.VM
 	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: c.nic(g).Primary().Address.String()}}
 	c.save("nodes", g.Name, node)
 	c.setReady(g.Name, false)
-}
-
-func (c *Cluster) mastersSchedulable() bool {
-	type scheduler struct {
-		Spec struct{ MastersSchedulable bool }
-	}
-	found := load[scheduler](c, "schedulers", "cluster")
-	return found != nil && found.Spec.MastersSchedulable
 }
 
 func (c *Cluster) setReady(name string, isReady bool) {
@@ -151,21 +136,6 @@ func (c *Cluster) setReady(name string, isReady bool) {
 		node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionStatus(when("", isReady, "").Status)}}
 		c.save("nodes", name, node)
 	}
-}
-
-// schedule returns a node that a pod may run on, or nil.
-func (c controllers) schedule(selector map[string]string, tolerations []corev1.Toleration) *Guest {
-	repels := func(taint corev1.Taint) bool {
-		return !slices.ContainsFunc(tolerations, func(t corev1.Toleration) bool { return t.Key == taint.Key && t.Value == taint.Value })
-	}
-	for _, g := range append(c.readyNodes(worker), c.readyNodes(master)...) {
-		node := load[corev1.Node](c.Cluster, "nodes", g.Name)
-		if node != nil && !node.Spec.Unschedulable && !slices.ContainsFunc(node.Spec.Taints, repels) &&
-			labels.SelectorFromSet(selector).Matches(labels.Set(node.Labels)) {
-			return g
-		}
-	}
-	return nil
 }
 
 // joinPool adds a guest's NIC to a backend pool.

@@ -1,28 +1,36 @@
 package guest
 
 import (
-	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	latest "github.com/coreos/ignition/v2/config/v3_6_experimental"
 	"github.com/coreos/ignition/v2/config/v3_6_experimental/types"
+	configv1 "github.com/openshift/api/config/v1"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	corev1 "k8s.io/api/core/v1"
 )
 
 const poolLabel = "machineconfiguration.openshift.io/role"
 
-// rollStep is how long a pool takes to notice a change, and each node to take it.
-const rollStep = 120 * time.Millisecond
+// machineConfigs returns a role's, in the order of their names.
+func (c *Cluster) machineConfigs(role string) []*mcfgv1.MachineConfig {
+	return slices.DeleteFunc(list[mcfgv1.MachineConfig](c, "machineconfigs"), func(mc *mcfgv1.MachineConfig) bool {
+		return mc.Labels[poolLabel] != role
+	})
+}
 
-// render merges a role's MachineConfigs, in the order of their names.
+// render merges a role's MachineConfigs. One may have no Ignition config at all
+// (machine-config-operator, MergeMachineConfigs in pkg/controller/common/helpers.go).
 func (c *Cluster) render(role string) (rendered types.Config, _ error) {
-	for _, mc := range list[machineConfig](c, "machineconfigs") {
-		if mc.Labels[poolLabel] != role {
+	for _, mc := range c.machineConfigs(role) {
+		if mc.Spec.Config.Raw == nil {
 			continue
 		}
-		config, err := parse(mc.Spec.Config)
+		config, err := parse(mc.Spec.Config.Raw)
 		if err != nil {
 			return rendered, fmt.Errorf("MachineConfig %s: %w", mc.Name, err)
 		}
@@ -31,72 +39,47 @@ func (c *Cluster) render(role string) (rendered types.Config, _ error) {
 	return rendered, nil
 }
 
+// kernelArguments returns those that a role's MachineConfigs add, each split at blanks (pkg/daemon/update.go).
+func (c *Cluster) kernelArguments(role string) (arguments []string) {
+	for _, mc := range c.machineConfigs(role) {
+		arguments = append(arguments, strings.Fields(strings.Join(mc.Spec.KernelArguments, " "))...)
+	}
+	return arguments
+}
+
+// renderedName stands for all that a role's nodes are given. Beside the MachineConfigs, the operator's own
+// templates carry the release, the proxy, the CAs, the pull secret and the mirrors (machine-config-operator,
+// templates/common/_base/files). A node takes the last three, and SSH keys, without a reboot
+// (pkg/apihelpers/apihelpers.go), so the name has one digest for each kind of change.
 func (c *Cluster) renderedName(role string) string {
-	digest := sha256.New()
-	for _, mc := range list[machineConfig](c, "machineconfigs") {
-		if mc.Labels[poolLabel] == role {
-			digest.Write(mc.Spec.Config)
+	rebooting, gentle := sha256.New(), sha256.New()
+	for _, mc := range c.machineConfigs(role) {
+		digest := rebooting
+		if strings.HasSuffix(mc.Name, "-ssh") {
+			digest = gentle
 		}
+		digest.Write(mc.Spec.Config.Raw)
+		fmt.Fprint(digest, mc.Spec.KernelArguments)
 	}
-	return fmt.Sprintf("rendered-%s-%.8x", role, digest.Sum(nil))
+	fmt.Fprint(rebooting, c.Release)
+	if proxy := load[configv1.Proxy](c, "proxies", "cluster"); proxy != nil {
+		fmt.Fprintln(rebooting, proxy.Spec.HTTPProxy, proxy.Spec.HTTPSProxy, proxy.Spec.NoProxy)
+	}
+	gentle.Write(c.nodeTrustBundle())
+	if secret := load[corev1.Secret](c, "secrets", pullSecret); secret != nil {
+		gentle.Write(secret.Data[corev1.DockerConfigJsonKey])
+	}
+	_ = json.NewEncoder(gentle).Encode(c.mirrors()) // a hash takes every write
+	return fmt.Sprintf("rendered-%s-%.8x-%.8x", role, rebooting.Sum(nil), gentle.Sum(nil))
 }
 
-type configName struct {
-	Name string `json:"name"`
+// needsReboot reports whether a node reboots between two rendered configs.
+func needsReboot(from, to string) bool {
+	rebooting := func(name string) string { return name[:strings.LastIndex(name, "-")+1] }
+	return rebooting(from) != rebooting(to)
 }
 
-type machineConfigPool struct {
-	Spec struct {
-		Configuration configName `json:"configuration"`
-	} `json:"spec"`
-	Status struct {
-		Configuration       configName `json:"configuration"`
-		MachineCount        int        `json:"machineCount"`
-		UpdatedMachineCount int        `json:"updatedMachineCount"`
-	} `json:"status"`
-}
-
-// runMachineConfig reboots one node of a pool at a time into the pool's config.
-func (c controllers) runMachineConfig() {
-	for _, role := range []string{master, worker} {
-		pool, wanted := cmp.Or(load[machineConfigPool](c.Cluster, "machineconfigpools", role), &machineConfigPool{}), c.renderedName(role)
-		// Until it has rendered a change, a pool calls itself updated.
-		if spec := &pool.Spec.Configuration; spec.Name == "" || spec.Name != wanted && c.waited("render "+role) {
-			spec.Name = wanted
-		}
-		nodes := slices.DeleteFunc(c.members(role), func(g *Guest) bool { return g.Phase < registered })
-		status := &pool.Status
-		status.MachineCount, status.UpdatedMachineCount = len(nodes), 0
-		var behind *Guest
-		for _, g := range nodes {
-			if g.Config != pool.Spec.Configuration.Name {
-				behind = g
-			} else if g.Phase == ready {
-				status.UpdatedMachineCount++
-			}
-		}
-		if status.UpdatedMachineCount == status.MachineCount {
-			status.Configuration = pool.Spec.Configuration
-		}
-		c.save("machineconfigpools", role, pool)
-		if behind == nil || pool.Spec.Configuration.Name != wanted || len(c.readyNodes(role)) < len(nodes) || !c.waited("reboot "+role) {
-			continue
-		}
-		if config, err := c.render(role); c.report(behind, "machine-config-daemon", err) {
-			behind.Files, behind.Config = filesOf(config), wanted
-			c.Restart(behind.Name)
-		}
-	}
-}
-
-// waited reports true once for each rollStep during which it was asked about a task.
-func (c controllers) waited(task string) bool {
-	if c.Timers[task].IsZero() {
-		c.Timers[task] = time.Now()
-	}
-	over := c.elapsed(c.Timers[task], rollStep)
-	if over {
-		delete(c.Timers, task)
-	}
-	return over
+// nodeTrustBundle is what nodes trust, whatever the Proxy says (machine-config-operator, pkg/operator/sync.go).
+func (c *Cluster) nodeTrustBundle() []byte {
+	return []byte(c.field("configmaps", "openshift-config/user-ca-bundle", "data", "ca-bundle.crt"))
 }

@@ -14,45 +14,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// resource describes one of the API's collections.
-type resource struct {
-	apiVersion, kind string
-	namespaced       bool
-}
-
 const (
-	configV1   = "config.openshift.io/v1"
 	csrs       = "certificatesigningrequests"
 	machineAPI = "openshift-machine-api"
 	mco        = "openshift-machine-config-operator"
 )
-
-// resources is keyed by plural. A manifest of another kind is stored, but not served.
-var resources = map[string]resource{
-	"namespaces":            {"v1", "Namespace", false},
-	"nodes":                 {"v1", "Node", false},
-	"pods":                  {"v1", "Pod", true},
-	"secrets":               {"v1", "Secret", true},
-	"configmaps":            {"v1", "ConfigMap", true},
-	"services":              {"v1", "Service", true},
-	"poddisruptionbudgets":  {"policy/v1", "PodDisruptionBudget", true},
-	csrs:                    {"certificates.k8s.io/v1", "CertificateSigningRequest", false},
-	"storageclasses":        {"storage.k8s.io/v1", "StorageClass", false},
-	"clusterversions":       {configV1, "ClusterVersion", false},
-	"clusteroperators":      {configV1, "ClusterOperator", false},
-	"infrastructures":       {configV1, "Infrastructure", false},
-	"dnses":                 {configV1, "DNS", false},
-	"proxies":               {configV1, "Proxy", false},
-	"schedulers":            {configV1, "Scheduler", false},
-	"imagedigestmirrorsets": {configV1, "ImageDigestMirrorSet", false},
-	"cloudcredentials":      {"operator.openshift.io/v1", "CloudCredential", false},
-	"etcds":                 {"operator.openshift.io/v1", "Etcd", false},
-	"ingresscontrollers":    {"operator.openshift.io/v1", "IngressController", true},
-	"configs":               {"imageregistry.operator.openshift.io/v1", "Config", false},
-	"machineconfigs":        {"machineconfiguration.openshift.io/v1", "MachineConfig", false},
-	"machineconfigpools":    {"machineconfiguration.openshift.io/v1", "MachineConfigPool", false},
-	"machinesets":           {"machine.openshift.io/v1beta1", "MachineSet", true},
-}
 
 func pluralOf(object *unstructured.Unstructured) string {
 	plural, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
@@ -62,11 +28,6 @@ func pluralOf(object *unstructured.Unstructured) string {
 // named is the start of every object that the controllers define for themselves.
 type named struct {
 	metav1.ObjectMeta `json:"metadata"`
-}
-
-type machineConfig struct {
-	named
-	Spec struct{ Config json.RawMessage }
 }
 
 // objectKey is "plural/namespace/name"; callers join the last two for namespaced objects.
@@ -159,6 +120,7 @@ func (c *Cluster) remove(plural, name string) {
 type condition struct {
 	Type    string `json:"type"`
 	Status  string `json:"status"`
+	Reason  string `json:"reason,omitempty"`
 	Message string `json:"message,omitempty"`
 }
 
@@ -167,5 +129,12 @@ type conditions struct {
 }
 
 func when(conditionType string, holds bool, message string) condition {
-	return condition{conditionType, map[bool]string{true: "True", false: "False"}[holds], message}
+	if holds {
+		return condition{Type: conditionType, Status: "True", Message: message}
+	}
+	return denied(conditionType, "", message)
+}
+
+func denied(conditionType, reason, message string) condition {
+	return condition{Type: conditionType, Status: "False", Reason: reason, Message: message}
 }

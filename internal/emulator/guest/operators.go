@@ -25,6 +25,7 @@ func operators() []operator {
 		{"ingress", "", "openshift-ingress-operator/cloud-credentials", controllers.runIngress},
 		{"image-registry", "ImageRegistry", "openshift-image-registry/installer-cloud-credentials", controllers.runRegistry},
 		{"storage", "Storage", "openshift-cluster-csi-drivers/azure-disk-credentials", controllers.runStorage},
+		{"monitoring", "", "", controllers.runMonitoring},
 		{"console", "", "", controllers.runConsole},
 	}
 }
@@ -56,6 +57,7 @@ func (c controllers) runOperators(on *Guest) {
 			when("Available", err == nil, message), when("Degraded", err != nil, message), when("Progressing", false, ""),
 		}})
 	}
+	c.runCloudCredential()
 	c.reportVersion(ailing)
 }
 

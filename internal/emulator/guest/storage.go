@@ -1,11 +1,11 @@
 package guest
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	registryv1 "github.com/openshift/api/imageregistry/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,27 +15,22 @@ import (
 // databasePod is a workload with a volume, there to be drained and to leave a disk behind.
 const databasePod = "default/database-0"
 
-type registryConfig struct {
-	Spec struct {
-		NodeSelector map[string]string
-		Tolerations  []corev1.Toleration
-		Storage      struct {
-			Azure struct{ AccountName, Container, CloudName string }
-		}
-	}
-}
-
 // runRegistry uses the storage that it is given, or makes an account.
 func (c controllers) runRegistry(on *Guest, grants []arm.Grant) error {
-	config := load[registryConfig](c.Cluster, "configs", "cluster")
+	config := load[registryv1.Config](c.Cluster, "configs", "cluster")
 	if config == nil {
-		config = &registryConfig{}
-		c.save("configs", "cluster", named{})
+		config = &registryv1.Config{Spec: registryv1.ImageRegistrySpec{Replicas: int32(c.infraReplicas())}}
+		c.save("configs", "cluster", config)
 	}
-	if c.schedule(config.Spec.NodeSelector, config.Spec.Tolerations) == nil {
-		return errors.New("the registry has no node to run on")
+	// Only a pair must be apart (cluster-image-registry-operator, pkg/resource/podtemplatespec.go).
+	pods := deployment{replicas: 1, selector: config.Spec.NodeSelector, tolerations: config.Spec.Tolerations}
+	if config.Spec.Replicas == 2 {
+		pods.replicas = 2
 	}
-	if given := config.Spec.Storage.Azure; given.AccountName != "" {
+	if err := c.place("image-registry", pods); err != nil {
+		return err
+	}
+	if given := config.Spec.Storage.Azure; given != nil && given.AccountName != "" {
 		key := c.mounted("openshift-image-registry/image-registry-private-configuration-user")["REGISTRY_STORAGE_AZURE_ACCOUNTKEY"]
 		if given.CloudName != "AzureStackCloud" || !c.stamp.Blobs.Opens(given.AccountName, given.Container, string(key)) {
 			return fmt.Errorf("container %s of account %s is not on this cloud, or the key does not fit", given.Container, given.AccountName)
@@ -83,10 +78,11 @@ func (c controllers) placeDatabase() string {
 		return pod.Spec.NodeName
 	}
 	c.remove("pods", databasePod)
-	g := c.schedule(nil, nil)
-	if g == nil {
+	nodes := c.schedule(deployment{replicas: 1})
+	if len(nodes) == 0 {
 		return ""
 	}
+	g := nodes[0]
 	pod := corev1.Pod{Spec: corev1.PodSpec{NodeName: g.Name}, Status: corev1.PodStatus{Phase: corev1.PodRunning}}
 	pod.Labels = map[string]string{"app": "database"}
 	pod.OwnerReferences = []metav1.OwnerReference{{Kind: "StatefulSet", Name: "database", Controller: new(true)}}

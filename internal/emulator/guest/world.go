@@ -23,6 +23,8 @@ type Site struct {
 	ResolverDead bool
 	// Disconnected cuts the site off from the internet, but for SiteProxy, and the mirror at MirrorHost.
 	Disconnected bool
+	// MirrorLacksSigstore has the mirror hold the release without its Sigstore signature.
+	MirrorLacksSigstore bool
 	// BootDelay is how long after its creation a VM seems to fetch its config.
 	BootDelay time.Duration
 	// PullTime is how long a new VM takes to pull its first images, and so to check in.

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 )
 
@@ -24,15 +25,15 @@ const (
 	Name = "openshift-install"
 	// ReleaseVariable sets the release that it installs.
 	ReleaseVariable = "STAMP_INSTALLER_RELEASE"
-	// DefaultRelease is of the one minor version whose installer has been recorded.
-	DefaultRelease = "4.19.0"
+	// DefaultRelease is of the newest minor version whose installer has been recorded.
+	DefaultRelease = "4.21.0"
 
 	stateFile = ".openshift_install_state.json"
 )
 
 // Run carries out one command line.
 func Run(ctx context.Context, args []string, stdout io.Writer) error {
-	release := cmp.Or(os.Getenv(ReleaseVariable), DefaultRelease)
+	version := cmp.Or(os.Getenv(ReleaseVariable), DefaultRelease)
 	flags := flag.NewFlagSet(Name, flag.ContinueOnError)
 	dir := flags.String("dir", ".", "assets directory")
 	words := min(len(args), 2)
@@ -41,15 +42,15 @@ func Run(ctx context.Context, args []string, stdout io.Writer) error {
 	}
 	switch strings.Join(args[:words], " ") {
 	case "version":
-		_, err := fmt.Fprintf(stdout, "%s %s\nbuilt from commit stand-in\nrelease architecture amd64\n", Name, release)
+		_, err := fmt.Fprintf(stdout, "%s %s\nbuilt from commit stand-in\nrelease architecture amd64\n", Name, version)
 		return err
 	case "coreos print-stream-json":
-		return printStream(stdout)
+		return printStream(stdout, version)
 	case "create install-config":
-		_, err := loadConfig(ctx, folder(*dir), release)
+		_, err := loadConfig(ctx, folder(*dir), version)
 		return err
 	case "create manifests":
-		return createManifests(ctx, folder(*dir), release)
+		return createManifests(ctx, folder(*dir), version)
 	case "create ignition-configs":
 		return createIgnitionConfigs(folder(*dir))
 	}
@@ -59,9 +60,9 @@ func Run(ctx context.Context, args []string, stdout io.Writer) error {
 // AzureSHA256 is the stream's checksum of the image for public Azure, which the emulator does not serve.
 var AzureSHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte("azure")))
 
-func printStream(stdout io.Writer) error {
+func printStream(stdout io.Writer, version string) error {
 	return templates.ExecuteTemplate(stdout, "stream.json", map[string]string{
-		"Location":     "https://" + rhcos.Host + rhcos.Path,
+		"Location":     "https://" + rhcos.Host + rhcos.PathOf(release.Of(version).RHCOS),
 		"SHA256":       fmt.Sprintf("%x", sha256.Sum256(rhcos.Gzipped())),
 		"Uncompressed": fmt.Sprintf("%x", sha256.Sum256(rhcos.VHD())),
 		"AzureSHA256":  AzureSHA256,

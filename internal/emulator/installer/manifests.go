@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
 )
 
 //go:embed templates
@@ -54,11 +55,18 @@ func (i install) Azure() platform { return i.Config.Platform.Azure }
 func (i install) Workers() int    { return *i.Config.Compute[0].Replicas }
 func (i install) Masters() int    { return *i.Config.ControlPlane.Replicas }
 
-// Modern reports whether the release is 4.19 or later.
-func (i install) Modern() bool {
-	var major, minor int
-	_, _ = fmt.Sscanf(i.Release, "%d.%d", &major, &minor) // anything else is old
-	return major > 4 || minor >= 19
+// Minor describes the release.
+func (i install) Minor() release.Minor { return release.Of(i.Release) }
+
+// Modern reports whether the release is 4.19 or later, which keeps the config server's CA in the cluster.
+func (i install) Modern() bool { return release.AtLeast(i.Release, "4.19") }
+
+// Channel is the one that the installer subscribes the cluster to.
+func (i install) Channel() string {
+	if strings.Contains(i.Release, "okd") {
+		return "stable-scos-4"
+	}
+	return "stable-" + i.Minor().Name
 }
 
 // Pointer returns a role's Ignition config.
@@ -75,12 +83,12 @@ func render(name string, data any) (string, error) {
 	return out.String(), err
 }
 
-func createManifests(ctx context.Context, dir folder, release string) error {
-	loaded, err := loadConfig(ctx, dir, release)
+func createManifests(ctx context.Context, dir folder, version string) error {
+	loaded, err := loadConfig(ctx, dir, version)
 	if err != nil {
 		return err
 	}
-	i := install{Config: loaded.config, Release: release, ClusterID: uuid.NewString()}
+	i := install{Config: loaded.config, Release: version, ClusterID: uuid.NewString()}
 	endpoints, err := json.Marshal(loaded.session.env)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"encoding/binary"
 	"math/rand/v2"
+	"strings"
 	"sync"
 )
 
@@ -13,7 +14,17 @@ import (
 const (
 	Host = "mirror.rhcos.test"
 	Path = "/rhcos-9.6.0-azurestack.x86_64.vhd.gz"
+	// RedHatHost is the one in a real installer's stream. The image there has the emulator's checksum, not the stream's.
+	RedHatHost = "rhcos.mirror.openshift.com"
 )
+
+const artifact = "-azurestack.x86_64.vhd.gz"
+
+// PathOf returns where the image of a stream, such as 9.6, is served.
+func PathOf(stream string) string { return "/rhcos-" + stream + ".0" + artifact }
+
+// Serves reports whether a path names the image of any stream.
+func Serves(path string) bool { return strings.HasSuffix(path, artifact) }
 
 // BootSignature ends the first sector of a bootable disk.
 const BootSignature = "\x55\xaa"
