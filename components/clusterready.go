@@ -14,7 +14,10 @@ type ClusterReadyArgs struct {
 	// Masters have their serial logs read if the wait fails.
 	Masters []Machine
 	// Update, if it has a version, is the release to bring the cluster to.
-	Update          Update
+	Update      Update
+	UpdateTerms UpdateTerms
+	// Layout, if set, draws a warning when it leaves the live cluster's own pods without nodes.
+	Layout          Layout
 	LoadBalancerSKU string
 	// Timeout and UpdateTimeout are Go durations.
 	Timeout, UpdateTimeout string
@@ -34,6 +37,8 @@ type clusterReadyInputs struct {
 	API                                     apiInputs
 	Masters                                 []machineInputs
 	Update                                  Update
+	UpdateTerms                             UpdateTerms
+	Layout                                  Layout
 	LoadBalancerSKU, Timeout, UpdateTimeout string
 }
 
@@ -41,7 +46,16 @@ func (clusterReadyInputs) ElementType() reflect.Type { return reflect.TypeFor[sp
 
 // NewClusterReady declares a ClusterReady. Make it depend on the worker pools.
 func NewClusterReady(ctx *pulumi.Context, name string, args ClusterReadyArgs, opts ...pulumi.ResourceOption) (*ClusterReady, error) {
-	inputs := clusterReadyInputs{args.API.inputs(), inputsOf(args.Masters...), args.Update, args.LoadBalancerSKU, args.Timeout, args.UpdateTimeout}
+	inputs := clusterReadyInputs{
+		API:             args.API.inputs(),
+		Masters:         inputsOf(args.Masters...),
+		Update:          args.Update,
+		UpdateTerms:     args.UpdateTerms,
+		Layout:          args.Layout,
+		LoadBalancerSKU: args.LoadBalancerSKU,
+		Timeout:         args.Timeout,
+		UpdateTimeout:   args.UpdateTimeout,
+	}
 	return register[ClusterReady](ctx, spec.TypeClusterReady, name, inputs,
 		pulumi.Composite(opts...), pulumi.AdditionalSecretOutputs([]string{"kubeconfig"}))
 }

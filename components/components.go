@@ -40,6 +40,10 @@ type (
 	Mirror = spec.Mirror
 	// Update names a release.
 	Update = spec.Update
+	// UpdateTerms are what a cluster needs before it takes an update: a channel, acknowledged gates and signatures.
+	UpdateTerms = spec.UpdateTerms
+	// Layout counts the workers that OpenShift's own pods could run on.
+	Layout = spec.Layout
 )
 
 // Placement says whose a component's resources are, and where they go.

@@ -23,8 +23,12 @@ type PreflightArgs struct {
 	PinnedIngress  bool
 	IngressAddress string
 	// Version is the release that the cluster is to be updated to.
-	Version    string
-	Principals []PrincipalArgs
+	Version string
+	// ReleaseImage and UpdateTerms go with it.
+	ReleaseImage string
+	UpdateTerms  UpdateTerms
+	Layout       Layout
+	Principals   []PrincipalArgs
 	// Skip names checks that are not made.
 	Skip []string
 	// Installer, if set, is asked whether it takes the install-config that these values lead to.

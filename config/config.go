@@ -76,28 +76,33 @@ type Principal struct {
 
 // Cluster describes OpenShift itself. Load folds PullSecretFile into PullSecret.
 type Cluster struct {
-	Name           string            `json:"name"`
-	BaseDomain     string            `json:"baseDomain"`
-	PullSecret     string            `json:"pullSecret"`
-	PullSecretFile string            `json:"pullSecretFile"`
-	SSHKey         string            `json:"sshKey"`
-	Installer      string            `json:"installer"`
-	InfraID        string            `json:"infraId"`
-	ResourceGroup  string            `json:"resourceGroup"`
-	APIProxy       string            `json:"apiProxy"`
-	Protect        bool              `json:"protect"`
-	FIPS           bool              `json:"fips"`
-	Tags           map[string]string `json:"tags"`
-	Publish        string            `json:"publish"`
-	Version        string            `json:"version"`
-	ReleaseImage   string            `json:"releaseImage"`
-	Capabilities   []string          `json:"capabilities"`
-	Proxy          Proxy             `json:"proxy"`
-	Mirrors        []Mirror          `json:"mirrors"`
-	NTPServers     []string          `json:"ntpServers"`
-	ManifestsDir   string            `json:"manifestsDir"`
+	Name                 string            `json:"name"`
+	BaseDomain           string            `json:"baseDomain"`
+	PullSecret           string            `json:"pullSecret"`
+	PullSecretFile       string            `json:"pullSecretFile"`
+	SSHKey               string            `json:"sshKey"`
+	Installer            string            `json:"installer"`
+	InfraID              string            `json:"infraId"`
+	ResourceGroup        string            `json:"resourceGroup"`
+	APIProxy             string            `json:"apiProxy"`
+	Protect              bool              `json:"protect"`
+	FIPS                 bool              `json:"fips"`
+	Tags                 map[string]string `json:"tags"`
+	Publish              string            `json:"publish"`
+	Version              string            `json:"version"`
+	ReleaseImage         string            `json:"releaseImage"`
+	Channel              string            `json:"channel"`
+	Acknowledge          []string          `json:"acknowledge"`
+	ReleaseSignatureFile string            `json:"releaseSignatureFile"`
+	Capabilities         []string          `json:"capabilities"`
+	Proxy                Proxy             `json:"proxy"`
+	Mirrors              []Mirror          `json:"mirrors"`
+	NTPServers           []string          `json:"ntpServers"`
+	ManifestsDir         string            `json:"manifestsDir"`
 	// Manifests holds the files of ManifestsDir, by name.
 	Manifests map[string]string
+	// ReleaseSignatures holds those of ReleaseSignatureFile, in base64, by key.
+	ReleaseSignatures map[string]string
 }
 
 // Ways to publish a cluster.

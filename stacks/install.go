@@ -108,6 +108,8 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 		API:             api,
 		Masters:         masters.Machines,
 		Update:          components.Update{Version: cfg.Cluster.Version, Image: cfg.Cluster.ReleaseImage},
+		UpdateTerms:     p.updateTerms(),
+		Layout:          p.layout(),
 		LoadBalancerSKU: p.LoadBalancerSKU,
 		Timeout:         cfg.Timeouts.Cluster,
 		UpdateTimeout:   cfg.Timeouts.Rollout,

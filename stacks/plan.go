@@ -81,3 +81,7 @@ func (p *plan) topology() components.Topology {
 func pool(name string, m config.Machines) components.Pool {
 	return components.Pool{Name: name, Replicas: *m.Replicas, VMSize: m.VMSize, DiskSizeGB: m.DiskSizeGB, DiskType: m.DiskType}
 }
+
+func (p *plan) updateTerms() components.UpdateTerms {
+	return components.UpdateTerms{Channel: p.Cluster.Channel, Acknowledge: p.Cluster.Acknowledge, Signatures: p.Cluster.ReleaseSignatures}
+}

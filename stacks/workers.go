@@ -2,6 +2,7 @@ package stacks
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -67,4 +68,18 @@ func (p *plan) poolArgs(common components.WorkerPoolArgs) (pools []components.Wo
 		pools = append(pools, args)
 	}
 	return pools
+}
+
+func (p *plan) layout() (layout components.Layout) {
+	repels := func(taint config.Taint) bool { return taint.Effect != "PreferNoSchedule" }
+	for _, pool := range p.Workers {
+		layout.Workers += *pool.Replicas
+		if !slices.ContainsFunc(pool.Taints, repels) {
+			layout.Untainted += *pool.Replicas
+		}
+		if pool.Role == config.RoleInfra {
+			layout.Infra += *pool.Replicas
+		}
+	}
+	return layout
 }

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,7 +19,7 @@ func (c *Client) Patch(ctx context.Context, o manifest.Object) error {
 func (c *Client) Apply(ctx context.Context, o manifest.Object) (changed bool, _ error) {
 	live, err := get[json.RawMessage](ctx, c, o.Path())
 	if apierrors.IsNotFound(err) {
-		return true, c.post(ctx, o.Collection(), o.JSON)
+		return true, c.create(ctx, o)
 	}
 	if err != nil {
 		return false, err
@@ -28,23 +27,19 @@ func (c *Client) Apply(ctx context.Context, o manifest.Object) (changed bool, _ 
 	if merged, err := jsonpatch.MergePatch(live, o.JSON); err == nil && jsonpatch.Equal(live, merged) {
 		return false, nil
 	}
-	return true, c.Patch(ctx, o)
+	if err := c.Patch(ctx, o); err != nil {
+		return true, err
+	}
+	// A patch can differ from the live object only in what the server drops, such as an empty value.
+	patched, err := get[json.RawMessage](ctx, c, o.Path())
+	return err != nil || !jsonpatch.Equal(live, patched), err
 }
 
-// ScaleMachineSet applies a set, and returns nil once it has just that many machines, all Ready.
-func (c *Client) ScaleMachineSet(ctx context.Context, set manifest.Object, replicas int) error {
-	type machineSet struct {
-		Status struct {
-			Replicas, ReadyReplicas int
-			ErrorMessage            string
-		}
-	}
-	if _, err := c.Apply(ctx, set); err != nil {
+// create leaves out the nulls by which a patch removes. In a map, the server would take them for empty values.
+func (c *Client) create(ctx context.Context, o manifest.Object) error {
+	body, err := jsonpatch.MergePatch([]byte("{}"), o.JSON)
+	if err != nil {
 		return err
 	}
-	live, err := get[machineSet](ctx, c, set.Path())
-	if s := live.Status; err == nil && (s.Replicas != replicas || s.ReadyReplicas != replicas) {
-		return fmt.Errorf("%d of its %d machines are Ready, and %d are wanted %s", s.ReadyReplicas, s.Replicas, replicas, s.ErrorMessage)
-	}
-	return err
+	return final(c.post(ctx, o.Collection(), json.RawMessage(body)))
 }

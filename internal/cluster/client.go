@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -99,6 +100,8 @@ func send(ctx context.Context, request *rest.Request, body any) error {
 	if err != nil {
 		return err
 	}
+	// Unless it is asked to be strict, the server drops a field that it does not know, and reports success.
+	request.Param("fieldValidation", metav1.FieldValidationStrict)
 	return transport.Cause(request.Body(data).Do(ctx).Error())
 }
 
@@ -112,7 +115,16 @@ func (c *Client) post(ctx context.Context, path string, object any) error {
 }
 
 func (c *Client) patch(ctx context.Context, path string, patch any) error {
-	return send(ctx, c.rest.Patch(types.MergePatchType).AbsPath(path), patch)
+	return final(send(ctx, c.rest.Patch(types.MergePatchType).AbsPath(path), patch))
+}
+
+// final marks the server's verdict on a write as one that no waiting will change.
+func final(err error) error {
+	denied := apierrors.IsForbidden(err) && strings.Contains(err.Error(), "denied the request")
+	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || denied {
+		return RefusedError("the cluster refused a change: " + err.Error())
+	}
+	return err
 }
 
 // Delete removes an object. One that is already gone is no error.

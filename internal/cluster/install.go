@@ -1,36 +1,31 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 
+	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 const (
-	clusterVersionPath = "/apis/config.openshift.io/v1/clusterversions/version"
-	operatorsPath      = "/apis/config.openshift.io/v1/clusteroperators"
+	operatorsPath = "/apis/config.openshift.io/v1/clusteroperators"
 )
-
-type release struct{ Version, Image string }
 
 // conditioned is any of OpenShift's objects that report by conditions.
 type conditioned struct {
 	Metadata metav1.ObjectMeta
 	Status   struct {
 		Conditions []metav1.Condition
-		// The rest is the ClusterVersion's.
-		Desired          release
-		AvailableUpdates []release
-		History          []struct{ Version, State string }
 	}
 }
 
@@ -40,10 +35,12 @@ func (o conditioned) is(condition string) bool {
 
 func (o conditioned) message(condition string) string {
 	if found := meta.FindStatusCondition(o.Status.Conditions, condition); found != nil {
-		return strings.Join(strings.Fields(found.Message), " ")
+		return oneLine(found.Message)
 	}
 	return ""
 }
+
+func oneLine(message string) string { return strings.Join(strings.Fields(message), " ") }
 
 // Answers returns nil once an API server replies.
 func (c *Client) Answers(ctx context.Context) error {
@@ -67,21 +64,6 @@ func (c *Client) EtcdLeftBootstrap(ctx context.Context) error {
 		return errors.New("etcd still has the bootstrap member")
 	}
 	return err
-}
-
-// Installed returns the cluster's version once it is available and at rest.
-func (c *Client) Installed(ctx context.Context) (string, error) {
-	cv, err := get[conditioned](ctx, c, clusterVersionPath)
-	if err != nil {
-		return "", err
-	}
-	if cv.is("Available") && !cv.is("Failing") && !cv.is("Progressing") {
-		return cv.Status.Desired.Version, nil
-	}
-	if cv.is("Failing") {
-		return "", errors.New(cv.message("Failing"))
-	}
-	return "", errors.New(cmp.Or(cv.message("Progressing"), "the cluster is not available"))
 }
 
 // AilingOperators describes each operator that is degraded or unavailable.
@@ -130,4 +112,17 @@ func (c *Client) TrustIngress(ctx context.Context, kubeconfig string) (string, e
 	}
 	edited, err := clientcmd.Write(*config)
 	return string(edited), err
+}
+
+// Placement returns what the cluster has decided about its own pods.
+func (c *Client) Placement(ctx context.Context) (spec.Placement, error) {
+	infrastructure, err := get[configv1.Infrastructure](ctx, c, "/apis/config.openshift.io/v1/infrastructures/cluster")
+	if err != nil {
+		return spec.Placement{}, err
+	}
+	scheduler, err := get[configv1.Scheduler](ctx, c, "/apis/config.openshift.io/v1/schedulers/cluster")
+	return spec.Placement{
+		Pairs:              infrastructure.Status.InfrastructureTopology != configv1.SingleReplicaTopologyMode,
+		MastersSchedulable: scheduler.Spec.MastersSchedulable,
+	}, err
 }

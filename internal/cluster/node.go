@@ -14,7 +14,10 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
-const nodesPath = "/api/v1/nodes"
+const (
+	nodesPath          = "/api/v1/nodes"
+	uninitializedTaint = "node.cloudprovider.kubernetes.io/uninitialized"
+)
 
 // Marks are the labels and taints that a pool gives its nodes.
 type Marks struct {
@@ -35,6 +38,7 @@ type nodePatch struct {
 }
 
 // Mark replaces the marks that we set before with the wanted ones, and leaves all others.
+// It must be called until it returns nil: a new node gets its NoExecute taints last.
 func (c *Client) Mark(ctx context.Context, name string, before, wanted Marks) error {
 	if len(before.Labels)+len(before.Taints)+len(wanted.Labels)+len(wanted.Taints) == 0 {
 		return nil
@@ -52,15 +56,37 @@ func (c *Client) Mark(ctx context.Context, name string, before, wanted Marks) er
 	for key, value := range wanted.Labels {
 		patch.Metadata.Labels[key] = &value
 	}
+	// The pod that initializes a node tolerates NoSchedule, but hardly any NoExecute.
+	held, next := withoutEviction(wanted.Taints), wanted.Taints
+	uninitialized := slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == uninitializedTaint })
+	if uninitialized {
+		next = held
+	}
+	ours := slices.Concat(before.Taints, wanted.Taints, held)
 	taints := slices.DeleteFunc(node.Spec.Taints, func(live corev1.Taint) bool {
-		same := func(t spec.Taint) bool { return t.Key == live.Key && t.Effect == string(live.Effect) }
-		return slices.ContainsFunc(before.Taints, same) || slices.ContainsFunc(wanted.Taints, same)
+		return slices.ContainsFunc(ours, func(t spec.Taint) bool { return t.Key == live.Key && t.Effect == string(live.Effect) })
 	})
-	for _, t := range wanted.Taints {
+	for _, t := range next {
 		taints = append(taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
 	}
 	patch.Spec.Taints = &taints
-	return c.patch(ctx, nodesPath+"/"+name, patch)
+	if err := c.patch(ctx, nodesPath+"/"+name, patch); err != nil || slices.Equal(next, wanted.Taints) {
+		return err
+	}
+	return fmt.Errorf("%s is not initialized, so its NoExecute taints must wait", name)
+}
+
+// withoutEviction turns each NoExecute taint into a NoSchedule one, unless its key has that already.
+func withoutEviction(taints []spec.Taint) (held []spec.Taint) {
+	for _, taint := range taints {
+		if taint.Effect == string(corev1.TaintEffectNoExecute) {
+			taint.Effect = string(corev1.TaintEffectNoSchedule)
+		}
+		if !slices.ContainsFunc(held, func(t spec.Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }) {
+			held = append(held, taint)
+		}
+	}
+	return held
 }
 
 // Retire takes one step towards removing a node: cordon, evict, wait for its

@@ -50,7 +50,7 @@ func (c *Client) repoint(ctx context.Context, host string) error {
 		pointer, err := ignition.Repoint(secret.Data[userData], host)
 		if err == nil && !bytes.Equal(pointer, secret.Data[userData]) {
 			secret.Data[userData] = pointer
-			err = c.put(ctx, userDataPath(role), secret)
+			err = final(c.put(ctx, userDataPath(role), secret))
 		}
 		if err != nil {
 			return err

@@ -1,68 +1,90 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-func isMachineConfig(path string) bool { return strings.Contains(path, "/machineconfigs/") }
+const (
+	machineConfigAPI = "/apis/machineconfiguration.openshift.io/v1"
+	// releaseAnnotation is on each rendered config. The machine config operator reads it to the same end.
+	releaseAnnotation = "machineconfiguration.openshift.io/release-image-version"
+)
 
-// rollout follows the machine config pools through a change.
-type rollout struct {
-	needed bool
-	// before holds each pool's rendered config from before our first write. For
-	// some seconds after it a pool still calls itself updated, to the old config.
-	before map[string]string
-}
-
-type machineConfigPool struct {
-	Metadata struct{ Name string }
-	Spec     struct{ Configuration struct{ Name string } }
-	Status   struct {
-		Configuration                                           struct{ Name string }
-		MachineCount, UpdatedMachineCount, DegradedMachineCount int
-	}
-}
-
-func (c *Client) pools(ctx context.Context) ([]machineConfigPool, error) {
-	list, err := get[struct{ Items []machineConfigPool }](ctx, c, "/apis/machineconfiguration.openshift.io/v1/machineconfigpools")
+func (c *Client) pools(ctx context.Context) ([]mcfgv1.MachineConfigPool, error) {
+	list, err := get[mcfgv1.MachineConfigPoolList](ctx, c, machineConfigAPI+"/machineconfigpools")
 	return list.Items, err
 }
 
-func (r *rollout) around(ctx context.Context, c *Client, path string, write func() (bool, error)) (bool, error) {
-	if !isMachineConfig(path) {
-		return write()
-	}
-	pools, err := c.pools(ctx)
-	if err != nil {
-		return false, err
-	}
-	changed, err := write()
-	for _, pool := range pools {
-		// Our configs are named 99-<role>-..., and every pool but the masters' takes the workers'.
-		name := pool.Metadata.Name
-		if changed && err == nil && (name == "master") == strings.Contains(path, "/99-master-") {
-			if r.before == nil {
-				r.before = map[string]string{}
-			}
-			r.before[name] = cmp.Or(r.before[name], pool.Spec.Configuration.Name)
-		}
-	}
-	return changed, err
-}
+// renderCheck fails while a pool's rendered config is from before a change. For some
+// time after one a pool still calls itself updated, to the old config.
+type renderCheck func(context.Context, mcfgv1.MachineConfigPool) error
 
-func (r *rollout) done(ctx context.Context, c *Client) error {
-	pools, err := c.pools(ctx)
-	for _, pool := range pools {
-		name, wanted, s := pool.Metadata.Name, pool.Spec.Configuration.Name, pool.Status
-		if wanted == r.before[name] {
-			return fmt.Errorf("pool %s has not rendered the change", name)
+// awaitPools waits until every node has its pool's new config. A paused pool never would, so it is reported.
+func (c *Client) awaitPools(ctx context.Context, wait *Wait, goal string, rendered renderCheck) error {
+	var paused []string
+	err := wait.For(ctx, goal, func(ctx context.Context) error {
+		pools, err := c.pools(ctx)
+		if err != nil {
+			return err
 		}
-		if s.Configuration.Name != wanted || s.UpdatedMachineCount != s.MachineCount {
-			return fmt.Errorf("pool %s has updated %d of %d nodes, and %d are degraded", name, s.UpdatedMachineCount, s.MachineCount, s.DegradedMachineCount)
+		paused = nil
+		for _, pool := range pools {
+			if pool.Spec.Paused {
+				paused = append(paused, pool.Name)
+				continue
+			}
+			if why, found := reports(pool, mcfgv1.MachineConfigPoolRenderDegraded); found {
+				return fmt.Errorf("pool %s cannot render its config: %s", pool.Name, why)
+			}
+			if err := rendered(ctx, pool); err != nil {
+				return err
+			}
+			if err := rolledOut(pool); err != nil {
+				return err
+			}
 		}
+		return nil
+	})
+	for _, name := range paused {
+		wait.Warn("pool " + name + " is paused, so its nodes get this change only when it is resumed")
 	}
 	return err
+}
+
+func rolledOut(pool mcfgv1.MachineConfigPool) error {
+	status := pool.Status
+	if status.Configuration.Name == pool.Spec.Configuration.Name && status.UpdatedMachineCount == status.MachineCount {
+		return nil
+	}
+	progress := fmt.Sprintf("pool %s has updated %d of %d nodes", pool.Name, status.UpdatedMachineCount, status.MachineCount)
+	if why, found := reports(pool, mcfgv1.MachineConfigPoolNodeDegraded); found {
+		return fmt.Errorf("%s, and is degraded: %s", progress, why)
+	}
+	return errors.New(progress)
+}
+
+func reports(pool mcfgv1.MachineConfigPool, wanted mcfgv1.MachineConfigPoolConditionType) (message string, found bool) {
+	for _, condition := range pool.Status.Conditions {
+		if condition.Type == wanted && condition.Status == corev1.ConditionTrue {
+			return oneLine(condition.Message), true
+		}
+	}
+	return "", false
+}
+
+// hasRelease is the renderCheck for an update.
+func (c *Client) hasRelease(version string) renderCheck {
+	return func(ctx context.Context, pool mcfgv1.MachineConfigPool) error {
+		rendered, err := get[metav1.PartialObjectMetadata](ctx, c, machineConfigAPI+"/machineconfigs/"+pool.Spec.Configuration.Name)
+		if err == nil && rendered.Annotations[releaseAnnotation] != version {
+			return fmt.Errorf("pool %s has not rendered the release", pool.Name)
+		}
+		return err
+	}
 }

@@ -3,9 +3,9 @@ package cluster
 import (
 	"context"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
@@ -24,36 +24,14 @@ type Change struct {
 
 // Roll makes a change, and waits until the cluster has taken it up. Every part of it can be repeated.
 func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
-	rollout := &rollout{}
+	rollout := &rollout{client: c, before: map[string]string{}, patience: wait.patience()}
 	for _, o := range change.Apply {
-		effective := change.Resumed
-		err := wait.For(ctx, o.Kind+" "+o.Name, func(ctx context.Context) error {
-			write := func() (bool, error) { return c.Apply(ctx, o) }
-			changed, err := rollout.around(ctx, c, o.Path(), write)
-			// The cluster's pull secret reaches its nodes without any pod.
-			if effective = effective || changed; err != nil || !effective || o.Kind != "Secret" || o.Namespace == "openshift-config" {
-				return err
-			}
-			return c.restartConsumers(ctx, o.Namespace, o.Name)
-		})
-		if err != nil {
+		if err := c.applyOne(ctx, wait, rollout, o, change.Resumed); err != nil {
 			return err
 		}
-		rollout.needed = rollout.needed || effective && isMachineConfig(o.Path())
 	}
-	// Of the rest, the cluster is better off with a leftover than without it.
 	for _, path := range change.Retire {
-		if !isMachineConfig(path) && !strings.Contains(path, "/imagedigestmirrorsets/") {
-			continue
-		}
-		err := wait.For(ctx, "the removal of "+path, func(ctx context.Context) error {
-			_, err := rollout.around(ctx, c, path, func() (bool, error) {
-				_, missing := get[struct{}](ctx, c, path)
-				return missing == nil, c.Delete(ctx, path)
-			})
-			return err
-		})
-		if rollout.needed = true; err != nil {
+		if err := c.retireOne(ctx, wait, rollout, path); err != nil {
 			return err
 		}
 	}
@@ -65,7 +43,44 @@ func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
 	if !rollout.needed {
 		return nil
 	}
-	return wait.For(ctx, "the machine config pools to roll out", func(ctx context.Context) error { return rollout.done(ctx, c) })
+	return c.awaitPools(ctx, wait, "the machine config pools to roll out", rollout.rendered)
+}
+
+func (c *Client) applyOne(ctx context.Context, wait *Wait, rollout *rollout, o manifest.Object, resumed bool) error {
+	if resumed && reachesNodes(o.Path()) {
+		rollout.needed = true
+	}
+	restart := resumed
+	return wait.For(ctx, o.Kind+" "+o.Name, func(ctx context.Context) error {
+		changed, err := rollout.track(ctx, o.Path(), func() (bool, error) { return c.Apply(ctx, o) })
+		restart = restart || changed
+		// The cluster's pull secret reaches its nodes without any pod.
+		if err != nil || !restart || o.Kind != "Secret" || reachesNodes(o.Path()) {
+			return err
+		}
+		return c.restartConsumers(ctx, o.Namespace, o.Name)
+	})
+}
+
+// retireOne removes only what nodes would go on using. Of the rest, the cluster is better off with a leftover than without it.
+func (c *Client) retireOne(ctx context.Context, wait *Wait, rollout *rollout, path string) error {
+	if !isMachineConfig(path) && !isMirrorSet(path) && path != TrustBundlePath {
+		return nil
+	}
+	rollout.needed = true
+	return wait.For(ctx, "the removal of "+path, func(ctx context.Context) error {
+		_, err := rollout.track(ctx, path, func() (bool, error) {
+			_, missing := get[struct{}](ctx, c, path)
+			return !apierrors.IsNotFound(missing), c.Delete(ctx, path)
+		})
+		return err
+	})
+}
+
+// TrustBundle returns the CAs that the nodes trust beside the public ones.
+func (c *Client) TrustBundle(ctx context.Context) (string, error) {
+	data, err := c.configMapData(ctx, TrustBundlePath)
+	return data["ca-bundle.crt"], err
 }
 
 // restartConsumers deletes the pods that took a Secret when they started. Their controllers make new ones.

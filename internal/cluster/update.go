@@ -5,76 +5,96 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	"golang.org/x/mod/semver"
+	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 )
 
-// CheckUpdate returns a RefusedError for a downgrade, or a version that is not on offer.
-func (c *Client) CheckUpdate(ctx context.Context, update spec.Update) error {
-	cv, err := get[conditioned](ctx, c, clusterVersionPath)
+const cloudCredentialPath = "/apis/operator.openshift.io/v1/cloudcredentials/cluster"
+
+// Upgrade applies the terms, and then brings the cluster and its pools to the version, if there is one.
+// Every part of it can be repeated. However it ends, it leaves no request that the cluster has not accepted:
+// the cluster would keep trying that, and start it unattended once the obstacle was gone.
+func (c *Client) Upgrade(ctx context.Context, wait *Wait, u Upgrade) error {
+	// Before the terms, which might let through what a killed run left.
+	if err := wait.For(ctx, "the ClusterVersion", c.withdraw); err != nil {
+		return err
+	}
+	terms, err := manifest.UpdateTerms(u.FormerTerms, u.Terms)
 	if err != nil {
 		return err
 	}
-	return cv.accepts(update)
+	if err := c.Roll(ctx, wait, Change{Apply: terms}); err != nil || u.Version == "" {
+		return err
+	}
+	if err := c.startUpdate(ctx, wait, u); err != nil {
+		return err
+	}
+	if err := wait.For(ctx, "the update to "+u.Version, func(ctx context.Context) error { return c.updated(ctx, u.Version) }); err != nil {
+		return err
+	}
+	// The ClusterVersion is complete as soon as the masters have the release.
+	return c.awaitPools(ctx, wait, "every pool to have "+u.Version, c.hasRelease(u.Version))
 }
 
-func (o conditioned) accepts(update spec.Update) error {
-	current := o.Status.Desired.Version
-	var offered []string
-	for _, r := range o.Status.AvailableUpdates {
-		offered = append(offered, r.Version)
+func (c *Client) startUpdate(ctx context.Context, wait *Wait, u Upgrade) error {
+	var image string
+	patience := wait.patience()
+	err := wait.For(ctx, "the cluster to allow the update to "+u.Version, func(ctx context.Context) error {
+		facts, err := c.updateFacts(ctx)
+		if err != nil || facts.target() == release.Version(u.Version) {
+			return err
+		}
+		// A new channel or acknowledgement takes the cluster some time to notice.
+		review := facts.review(u)
+		if err := review.Problems.Err("with the update"); err != nil {
+			return patience.tolerate(err)
+		}
+		image = cmp.Or(u.Image, facts.offered(u.Version))
+		if facts.target().MinorName() == release.Version(u.Version).MinorName() {
+			return nil
+		}
+		if err := c.declareCredentialsReady(ctx, u.Version); err != nil {
+			return err
+		}
+		if block := facts.condition(configv1.OperatorUpgradeable); block.Status == configv1.ConditionFalse {
+			return patience.tolerate(errors.New("cluster.version: the cluster reports Upgradeable=False: " + block.Message))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
+
+	patience = wait.patience()
+	err = wait.For(ctx, "the cluster to accept "+u.Version, func(ctx context.Context) error { return c.requestUpdate(ctx, patience, u.Version, image) })
+	if err != nil {
+		return c.withdrawAfter(ctx, err)
+	}
+	return nil
+}
+
+// declareCredentialsReady lifts the block that Manual mode puts on every minor update.
+func (c *Client) declareCredentialsReady(ctx context.Context, version string) error {
+	var patch struct {
+		Metadata metadataPatch `json:"metadata"`
+	}
+	patch.Metadata.Annotations = map[string]*string{"cloudcredential.openshift.io/upgradeable-to": &version}
+	return c.patch(ctx, cloudCredentialPath, patch)
+}
+
+// updated returns nil once the ClusterVersion has completed an update.
+func (c *Client) updated(ctx context.Context, version string) error {
+	cv, err := c.clusterVersion(ctx)
 	switch {
-	case semver.Compare("v"+update.Version, "v"+current) < 0:
-		return RefusedError(fmt.Sprintf("cluster.version: is %s, but the cluster is at %s and cannot be downgraded", update.Version, current))
-	case update.Version == current || update.Image != "" || slices.Contains(offered, update.Version):
+	case err != nil:
+		return err
+	case cv.target() != release.Version(version):
+		return RefusedError(fmt.Sprintf("cluster.version: is %s, but somebody has sent the cluster to %s", version, cv.target()))
+	case len(cv.Status.History) > 0 && cv.Status.History[0].Version == version && cv.Status.History[0].State == configv1.CompletedUpdate:
 		return nil
 	}
-	return RefusedError(fmt.Sprintf("cluster.version: %s is not among the updates offered from %s (%s); choose one, change the channel with `oc adm upgrade channel`, or set cluster.releaseImage",
-		update.Version, current, cmp.Or(strings.Join(offered, ", "), "none")))
-}
-
-// Update starts an update unless it has begun, and returns nil once it is complete.
-func (c *Client) Update(ctx context.Context, update spec.Update) error {
-	cv, err := get[conditioned](ctx, c, clusterVersionPath)
-	if err != nil {
-		return err
-	}
-	if history := cv.Status.History; len(history) > 0 && history[0].Version == update.Version && history[0].State == "Completed" {
-		return nil
-	}
-	if cv.Status.Desired.Version == update.Version {
-		return errors.New(cmp.Or(cv.message("Progressing"), "the update is under way"))
-	}
-	if err := cv.accepts(update); err != nil {
-		return err
-	}
-	var ready struct {
-		Metadata struct {
-			Annotations map[string]string `json:"annotations"`
-		} `json:"metadata"`
-	}
-	// In Manual mode the cluster takes no minor update until it is told that its Secrets are ready for it.
-	ready.Metadata.Annotations = map[string]string{"cloudcredential.openshift.io/upgradeable-to": update.Version}
-	if err := c.patch(ctx, "/apis/operator.openshift.io/v1/cloudcredentials/cluster", ready); err != nil {
-		return err
-	}
-	var start struct {
-		Spec struct {
-			DesiredUpdate struct {
-				Version string `json:"version"`
-				Image   string `json:"image"`
-			} `json:"desiredUpdate"`
-		} `json:"spec"`
-	}
-	// With both, the cluster checks that the image is of that version.
-	start.Spec.DesiredUpdate.Version, start.Spec.DesiredUpdate.Image = update.Version, update.Image
-	if err := c.patch(ctx, clusterVersionPath, start); err != nil {
-		return err
-	}
-	return fmt.Errorf("the cluster has not accepted the release yet: %s", cv.message("ReleaseAccepted"))
+	return cmp.Or(cv.atRest(), errors.New("it is under way"))
 }

@@ -19,6 +19,8 @@ type Wait struct {
 	Timeout time.Duration
 	// Status shows a line that replaces the last.
 	Status func(string)
+	// Warn shows one that stays.
+	Warn func(string)
 
 	started time.Time
 }
@@ -76,4 +78,30 @@ func (w *Wait) For(ctx context.Context, goal string, probe func(context.Context)
 			return &Stall{Goal: goal, Setting: w.Setting, Timeout: w.Timeout, Last: last}
 		}
 	}
+}
+
+// patience bounds a part of a wait that the cluster either ends within minutes, or never does.
+type patience struct {
+	limit time.Duration
+	since time.Time
+}
+
+// patience outlasts the two minutes between the cluster version operator's
+// checks, and leaves most of a short Timeout for what follows.
+func (w *Wait) patience() *patience { return &patience{limit: min(5*time.Minute, w.Timeout/4)} }
+
+// exhausted counts from the first time that it is asked.
+func (p *patience) exhausted() bool {
+	if p.since.IsZero() {
+		p.since = time.Now()
+	}
+	return time.Since(p.since) > p.limit
+}
+
+// tolerate returns an obstacle as one to wait out at first, and then as final.
+func (p *patience) tolerate(obstacle error) error {
+	if obstacle != nil && p.exhausted() {
+		return RefusedError(obstacle.Error())
+	}
+	return obstacle
 }

@@ -46,7 +46,7 @@ func ServeByAddress(bootstrap []byte, server spec.ConfigServer) ([]byte, error) 
 	})
 	for _, file := range []struct {
 		path string
-		// optional files are absent when the machine API is off.
+		// optional files may be absent: no release promises the pointer configs without the machine API.
 		optional bool
 		edit     func([]byte) ([]byte, error)
 	}{

@@ -90,7 +90,7 @@ func (r Request) editDNS(dir folder) error {
 			unstructured.RemoveNestedField(fields, "spec", "publicZone")
 			return nil
 		}
-		return unstructured.SetNestedField(fields, r.ZoneID, "spec", "publicZone", "id")
+		return unstructured.SetNestedField(fields, r.OperatorZoneID(), "spec", "publicZone", "id")
 	})
 }
 

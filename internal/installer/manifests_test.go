@@ -46,17 +46,22 @@ func recorded(t *testing.T, name string) []byte {
 }
 
 // recordedFolder is what the real installer wrote, in a folder that may be edited.
-func recordedFolder(t *testing.T) folder {
+func recordedFolder(t *testing.T, recording string) folder {
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(rig.Data(t, "DATA_DIR", "installer-4.19"))))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(rig.Data(t, "DATA_DIR", recording))))
 	return folder(dir)
 }
 
 func TestOurEditsOnTheRealInstallersManifests(t *testing.T) {
-	dir, r := recordedFolder(t), request()
+	t.Run("4.19", func(t *testing.T) { checkEdits(t, recordedFolder(t, "installer-4.19"), "demo-sfhcp") })
+	t.Run("4.21", func(t *testing.T) { checkEdits(t, recordedFolder(t, "installer-4.21"), "demo-xgdpt") })
+}
+
+func checkEdits(t *testing.T, dir folder, recordedID string) {
+	r := request()
 	randomID, err := r.editManifests(dir)
 	require.NoError(t, err)
-	assert.Equal(t, "demo-sfhcp", randomID)
+	assert.Equal(t, recordedID, randomID)
 	for _, name := range dir.glob("manifests/*", "openshift/*") {
 		data, err := dir.read(name)
 		require.NoError(t, err)
@@ -69,7 +74,7 @@ func TestOurEditsOnTheRealInstallersManifests(t *testing.T) {
 		return value
 	}
 	assert.Equal(t, "demo-ours1", field(infrastructureFile, "status", "infrastructureName"))
-	assert.Equal(t, r.ZoneID, field(dnsFile, "spec", "publicZone", "id"))
+	assert.Equal(t, "/subscriptions/s/resourceGroups/dns-rg/providers/Microsoft.Network/dnszones/demo.example.test", field(dnsFile, "spec", "publicZone", "id"))
 	for _, want := range []string{`"loadBalancerSku": "basic"`, `"vnetName": "demo-ours1-vnet"`, `"cloudProviderBackoffDuration": 6`} {
 		assert.Contains(t, field(cloudConfigFile, "data", "config"), want)
 	}
@@ -121,7 +126,7 @@ func TestTheSKUFollowsTheRelease(t *testing.T) {
 		release, err := Installer{program}.Release(t.Context())
 		require.NoError(t, err)
 		assert.EqualValues(t, printed, release)
-		assert.Equal(t, want, release.LoadBalancerSKU(), printed)
+		assert.Equal(t, want, release.Minor().LoadBalancerSKU, printed)
 	}
 }
 

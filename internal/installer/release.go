@@ -5,65 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strconv"
 
-	"golang.org/x/mod/semver"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
-// Minor versions of OpenShift 4.
-const (
-	oldestMinor   = 16
-	recordedMinor = 19
-	// standardMinor is the first whose cloud provider config says "standard".
-	standardMinor = 19
-)
-
-var (
-	versionLine   = regexp.MustCompile(`(?m)^.*?\sv?(\d+\.\d+\.\d+\S*)\s*$`)
-	majorAndMinor = regexp.MustCompile(`^(\d+)\.(\d+)\.`)
-)
-
-// Release is an OpenShift version, such as "4.19.12".
-type Release string
-
-// compare orders the release against 4.<minor>, ignoring its patch level.
-func (r Release) compare(minor int) int {
-	match := majorAndMinor.FindStringSubmatch(string(r))
-	if match == nil {
-		return -1
-	}
-	gotMajor, _ := strconv.Atoi(match[1])
-	gotMinor, _ := strconv.Atoi(match[2])
-	if gotMajor != 4 {
-		return gotMajor - 4
-	}
-	return gotMinor - minor
-}
-
-// Before reports whether the release is older than another.
-func (r Release) Before(other Release) bool {
-	return semver.Compare("v"+string(r), "v"+string(other)) < 0
-}
-
-// Supported reports whether the release is 4.16 or later.
-func (r Release) Supported() bool { return r.compare(oldestMinor) >= 0 }
-
-// Recorded reports whether this release's installer is the one that our edits were checked against.
-func (r Release) Recorded() bool { return r.compare(recordedMinor) == 0 }
-
-// LoadBalancerSKU returns the SKU that the release's own installer uses.
-func (r Release) LoadBalancerSKU() string {
-	if r.compare(standardMinor) >= 0 {
-		return names.Standard
-	}
-	return names.Basic
-}
+var versionLine = regexp.MustCompile(`(?m)^.*?\sv?(\d+\.\d+\.\d+\S*)\s*$`)
 
 // Release asks the installer what it installs.
-func (i Installer) Release(ctx context.Context) (Release, error) {
+func (i Installer) Release(ctx context.Context) (release.Version, error) {
 	output, err := i.run(ctx, nil, "version")
 	if err != nil {
 		return "", err
@@ -72,7 +22,7 @@ func (i Installer) Release(ctx context.Context) (Release, error) {
 	if match == nil {
 		return "", fmt.Errorf("cluster.installer: `%s version` printed no release; is it openshift-install?", i.Path)
 	}
-	return Release(match[1]), nil
+	return release.Version(match[1]), nil
 }
 
 // Artifacts are the RHCOS images of an installer's release.

@@ -50,17 +50,16 @@ func (c Cluster) All() ([]Object, error) {
 	b := batch{own, err}
 	b.add("pull-secret", c)
 	if c.Trusted() != "" {
-		b.add("trust-bundle", c)
+		b.add("trust-bundle", c.Trusted())
 	}
 	b.add("proxy", c)
 	if len(c.Mirrors) > 0 {
 		b.add("mirrors", c)
 	}
 	keys := ignition.New()
-	keys.Passwd.Users = []types.PasswdUser{{Name: spec.AdminUser}}
-	for key := range strings.Lines(c.SSHKey) {
-		keys.Passwd.Users[0].SSHAuthorizedKeys = append(keys.Passwd.Users[0].SSHAuthorizedKeys, types.SSHAuthorizedKey(strings.TrimSpace(key)))
-	}
+	// All keys go in one entry, as the installer writes them. Any other form would render a new config.
+	authorized := types.SSHAuthorizedKey(strings.TrimSpace(c.SSHKey))
+	keys.Passwd.Users = []types.PasswdUser{{Name: spec.AdminUser, SSHAuthorizedKeys: []types.SSHAuthorizedKey{authorized}}}
 	b.addMachineConfigs("ssh", keys)
 	b.add("dns", c)
 	return b.objects, b.err
@@ -83,7 +82,15 @@ func (c Cluster) AtInstall(endpoints []byte, registry spec.RegistryStorage) ([]O
 		}
 	}
 	if registry.Account != "" {
-		b.add("registry", registry)
+		// Two replicas insist on two nodes. With one worker, the operator itself would choose one.
+		replicas := 2
+		if c.WorkerCount() == 1 {
+			replicas = 1
+		}
+		b.add("registry", struct {
+			spec.RegistryStorage
+			Replicas int
+		}{RegistryStorage: registry, Replicas: replicas})
 	}
 	return b.objects, b.err
 }
@@ -104,6 +111,12 @@ func (c Cluster) NodeConfigs() (map[string]*ignition.Config, error) {
 	}
 	return configs, nil
 }
+
+// OperatorZoneID returns the zone's ID as the ingress operator must have it.
+func (c Cluster) OperatorZoneID() string { return names.OperatorZoneID(c.ZoneID) }
+
+// TrustBundle returns the ConfigMap that holds these CAs.
+func TrustBundle(certificates string) (Object, error) { return single("trust-bundle", certificates) }
 
 // Trusted returns every private CA that the cluster needs.
 func (c Cluster) Trusted() string { return c.Stamp.CABundle + c.TrustBundle }

@@ -25,23 +25,18 @@ func MachineSet(set spec.MachineSet, formerLabels map[string]string, region stri
 		NetworkGroup: segment(set.SubnetID, 4), VNet: segment(set.SubnetID, 8), Subnet: names.Last(set.SubnetID),
 		Set: names.Last(set.AvailabilitySetID), Group: names.Last(set.SecurityGroupID),
 	}
-	view.NodeLabels = map[string]*string{}
-	for key := range formerLabels {
-		view.NodeLabels[key] = nil
-	}
-	for key, value := range set.Labels {
-		view.NodeLabels[key] = &value
-	}
+	view.NodeLabels = mapPatch(formerLabels, set.Labels)
 	if len(set.PoolIDs) > 0 {
 		view.Balancer = segment(set.PoolIDs[0], 8)
 	}
 	for _, t := range set.Taints {
 		view.NodeTaints = append(view.NodeTaints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
 	}
-	var b batch
-	b.add("machine-set", view)
-	return b.objects[0], b.err
+	return single("machine-set", view)
 }
+
+// SchedulableMasters returns the patch that lets the masters run every pod.
+func SchedulableMasters() (Object, error) { return single("schedulable-masters", nil) }
 
 // InfraPlacement returns the patches that move the router and the registry to infra nodes, or back.
 func InfraPlacement(in spec.InfraPlacement, onInfra bool) ([]Object, error) {

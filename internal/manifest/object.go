@@ -57,11 +57,14 @@ func (o Object) Collection() string {
 	return path.Join(root, o.APIVersion, "namespaces", o.Namespace, plural.Resource)
 }
 
+// Digest stands for the object's contents in a stack's state.
+func (o Object) Digest() string { return fmt.Sprintf("%x", sha256.Sum256(o.JSON)) }
+
 // Digests maps each object's path to a digest of its contents.
 func Digests(objects []Object) map[string]string {
 	digests := map[string]string{}
 	for _, o := range objects {
-		digests[o.Path()] = fmt.Sprintf("%x", sha256.Sum256(o.JSON))
+		digests[o.Path()] = o.Digest()
 	}
 	return digests
 }
@@ -98,4 +101,23 @@ func (b *batch) addMachineConfigs(suffix string, config *ignition.Config) {
 			Config       json.RawMessage
 		}{role, suffix, raw})
 	}
+}
+
+// single renders a template of one object.
+func single(name string, data any) (Object, error) {
+	var b batch
+	b.add(name, data)
+	return b.objects[0], b.err
+}
+
+// mapPatch sets the wanted entries, removes the former ones, and leaves those of others.
+func mapPatch(former, wanted map[string]string) map[string]*string {
+	patch := map[string]*string{}
+	for key := range former {
+		patch[key] = nil
+	}
+	for key, value := range wanted {
+		patch[key] = &value
+	}
+	return patch
 }

@@ -14,7 +14,7 @@ const (
 	TypePublicIP        = "Microsoft.Network/publicIPAddresses"
 	TypeSecurityGroup   = "Microsoft.Network/networkSecurityGroups"
 	TypeVirtualNetwork  = "Microsoft.Network/virtualNetworks"
-	TypeZone            = "Microsoft.Network/dnsZones"
+	TypeZone            = "Microsoft.Network/dnszones" // see OperatorZoneID
 	TypeStorageAccount  = "Microsoft.Storage/storageAccounts"
 )
 
@@ -45,4 +45,13 @@ func Last(id string) string { return id[strings.LastIndex(id, "/")+1:] }
 // either the cluster's domain or one above it.
 func Record(host, clusterDomain, zone string) string {
 	return strings.TrimSuffix(host+"."+clusterDomain, "."+zone)
+}
+
+// OperatorZoneID spells a zone's ID for the ingress operator. ARM ignores letter
+// case, but that operator compares the type exactly, and refuses "dnsZones".
+func OperatorZoneID(id string) string {
+	if id == "" {
+		return ""
+	}
+	return GroupOf(id).Resource(TypeZone, strings.ToLower(Last(id)))
 }

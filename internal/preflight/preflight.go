@@ -59,6 +59,7 @@ var checks = []struct {
 	{spec.CheckSettings, false, (*site).checkSettings},
 	{spec.CheckAddresses, false, (*site).checkAddresses},
 	{spec.CheckInstaller, true, (*site).checkPublishedEndpoints},
+	{spec.CheckLayout, true, (*site).checkLayout},
 }
 
 // Run makes every check that is not skipped, side by side.

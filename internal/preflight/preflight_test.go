@@ -86,7 +86,7 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 			want: "stamp.apiVersions.disks: this stamp does not offer 2019-07-01 for Microsoft.Compute/disks; set one of 2017-03-30, 2018-06-01",
 		},
 		{check: "region", arrange: func(s scene) { *s.region = "west" }, want: `stamp.region: this stamp has no region "west"; use east`},
-		{check: "rights", want: "lacks Microsoft.Network/dnsZones/A/write on " + rig.GroupID("dns"), arrange: func(s scene) {
+		{check: "rights", want: "lacks Microsoft.Network/dnszones/A/write on " + rig.GroupID("dns"), arrange: func(s scene) {
 			s.SetPrincipal(emulator.ClientID, emulator.Principal{Grants: []arm.Grant{{Scope: rig.GroupID("c1-rg"), Actions: []string{"*"}}}})
 			s.Seed(rig.GroupID("c1-rg"), &arm.Group{Envelope: tagged("us")})
 		}},
@@ -162,7 +162,7 @@ func TestWhatCannotBeShownIsAWarning(t *testing.T) {
 		{absent: "/vmSizes", want: "sizes not checked"},
 		{absent: "/checkNameAvailability", want: "names not checked"},
 		{arrange: func(s scene) { s.plan.Topology.LoadBalancerSKU = names.Basic }, want: "Basic is not what the installer of 4.19.0 uses"},
-		{arrange: func(s scene) { s.plan.Release = "4.21.0" }, want: "checked against the output of 4.19 only"},
+		{arrange: func(s scene) { s.plan.Release = "5.3.0" }, want: "is not among the releases that this program is checked against"},
 		{arrange: func(s scene) { s.plan.ZoneResourceGroup = "" }, want: "before it is delegated is unverified"},
 	} {
 		report := check(t, arm.Profile{Absent: []string{cmp.Or(tc.absent, "nothing")}}, 0, tc.arrange)

@@ -1,8 +1,8 @@
 package preflight
 
 import (
-	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 )
 
 // warnUnverified names the combinations that no source shows to work on a real stamp.
@@ -17,7 +17,7 @@ func (s *site) warnUnverified(report *Report) {
 			"this stamp signs in with AD FS, on which OpenShift is undocumented and unverified",
 		},
 		{
-			sku != installer.Release(s.Release).LoadBalancerSKU(), "network.loadBalancerSku",
+			sku != release.Version(s.Release).Minor().LoadBalancerSKU, "network.loadBalancerSku",
 			sku + " is not what the installer of " + s.Release + " uses, and is unverified with it",
 		},
 		{

@@ -85,31 +85,6 @@ type Taint struct {
 	Effect string `pulumi:"effect"`
 }
 
-// ClusterReady waits for the ClusterVersion.
-type ClusterReady struct {
-	API     API       `pulumi:"api"`
-	Masters []Machine `pulumi:"masters"`
-	Timeout string    `pulumi:"timeout"`
-	// Update, if it has a version, is the release to bring the cluster to.
-	Update          Update `pulumi:"update"`
-	UpdateTimeout   string `pulumi:"updateTimeout"`
-	LoadBalancerSKU string `pulumi:"loadBalancerSku"`
-}
-
-// Update names a release. Without an Image, the cluster must be offered the Version.
-type Update struct {
-	Version string `pulumi:"version"`
-	Image   string `pulumi:"image"`
-}
-
-// ClusterReadyState describes an installed cluster.
-type ClusterReadyState struct {
-	Version        string `pulumi:"version"`
-	IngressAddress string `pulumi:"ingressAddress"`
-	// Kubeconfig also trusts the ingress CA, which `oc login` needs.
-	Kubeconfig string `pulumi:"kubeconfig"`
-}
-
 // JoinConfig is the Ignition pointer for new workers, read from the live cluster.
 type JoinConfig struct {
 	API API `pulumi:"api"`

@@ -17,6 +17,9 @@ type Preflight struct {
 	// IngressAddress is that address, if it is private.
 	IngressAddress string      `pulumi:"ingressAddress"`
 	Version        string      `pulumi:"version"`
+	ReleaseImage   string      `pulumi:"releaseImage"`
+	UpdateTerms    UpdateTerms `pulumi:"updateTerms"`
+	Layout         Layout      `pulumi:"layout"`
 	Principals     []Principal `pulumi:"principals"`
 	Skip           []string    `pulumi:"skip"`
 	// Installer is asked whether it takes the settings. Empty, none is.
@@ -46,6 +49,7 @@ const (
 	CheckSettings   = "settings"
 	CheckAddresses  = "addresses"
 	CheckInstaller  = "installer"
+	CheckLayout     = "layout"
 )
 
 // PreflightChecks lists the checks that Preflight.Skip may name.
@@ -53,7 +57,7 @@ func PreflightChecks() []string {
 	return []string{
 		CheckRegion, CheckProviders, CheckRights, CheckSizes, CheckQuota,
 		CheckNames, CheckNetwork, CheckPrincipals, CheckClock, CheckImage, CheckRelease,
-		CheckSettings, CheckAddresses, CheckInstaller,
+		CheckSettings, CheckAddresses, CheckInstaller, CheckLayout,
 	}
 }
 

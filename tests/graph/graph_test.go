@@ -137,7 +137,7 @@ func TestAnExistingZoneGetsRecordsOnly(t *testing.T) {
 	assert.Equal(t, "api-int.demo", record.text("relativeRecordSetName"))
 	assert.Equal(t, "10.0.0.4", record.text("aRecords[0].ipv4Address"))
 	assert.Equal(t, "ip-of-c1-master-pip", g.get("RecordSet c1-api").text("aRecords[0].ipv4Address"))
-	assert.Equal(t, "/subscriptions/sub/resourceGroups/dns/providers/Microsoft.Network/dnsZones/example.test", g.get("InstallAssets c1").text("settings.zoneId"))
+	assert.Equal(t, "/subscriptions/sub/resourceGroups/dns/providers/Microsoft.Network/dnszones/example.test", g.get("InstallAssets c1").text("settings.zoneId"))
 }
 
 func TestALimitedAPIStillAdmitsTheClustersOwnEgress(t *testing.T) {

@@ -1,6 +1,6 @@
 apiVersion: v1
 kind: Secret
-type: kubernetes.io/tls
+# No type: that is Opaque before 4.19 and TLS from then on, and cannot change.
 metadata:
   namespace: openshift-machine-config-operator
   name: machine-config-server-tls

@@ -3,4 +3,4 @@ kind: DNS
 metadata:
   name: cluster
 spec:
-  publicZone: {{with .ZoneID}}{id: {{json .}}}{{else}}null{{end}}
+  publicZone: {{with .OperatorZoneID}}{id: {{json .}}}{{else}}null{{end}}

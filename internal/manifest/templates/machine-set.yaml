@@ -42,6 +42,7 @@ spec:
           networkResourceGroup: {{json .NetworkGroup}}
           vnet: {{json .VNet}}
           subnet: {{json .Subnet}}
-          securityGroup: {{json .Group}}
-          publicLoadBalancer: {{json .Balancer}}
+          # The cluster's webhook drops an empty value, which would then look like a change.
+          securityGroup: {{with .Group}}{{json .}}{{else}}null{{end}}
+          publicLoadBalancer: {{with .Balancer}}{{json .}}{{else}}null{{end}}
           publicIP: false

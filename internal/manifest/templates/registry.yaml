@@ -12,7 +12,7 @@ metadata:
   name: cluster
 spec:
   managementState: Managed
-  replicas: 2
+  replicas: {{.Replicas}}
   # Clients outside the site may neither reach nor trust the stamp's blob host.
   disableRedirect: true
   storage:

@@ -4,4 +4,4 @@ metadata:
   namespace: openshift-config
   name: user-ca-bundle
 data:
-  ca-bundle.crt: {{json .Trusted}}
+  ca-bundle.crt: {{json .}}

@@ -118,7 +118,7 @@ func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, old
 	if err != nil {
 		return spec.IdentityState{}, err
 	}
-	sku := cmp.Or(in.LoadBalancerSKU, release.LoadBalancerSKU())
+	sku := cmp.Or(in.LoadBalancerSKU, release.Minor().LoadBalancerSKU)
 	faultDomains, err := masterFaultDomains(in, sku)
 	if err != nil {
 		return spec.IdentityState{}, err

@@ -64,7 +64,7 @@ func (cs *clusters) waitOn(call *provider.Call, api spec.API, setting, timeout s
 		return nil, nil, fmt.Errorf("%s: %w", setting, err)
 	}
 	client, err := cs.client(api)
-	return client, &cluster.Wait{Setting: setting, Timeout: limit, Status: call.Status}, err
+	return client, &cluster.Wait{Setting: setting, Timeout: limit, Status: call.Status, Warn: call.Warn}, err
 }
 
 // isLive reports whether a cluster has finished its bootstrap.

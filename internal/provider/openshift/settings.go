@@ -36,6 +36,10 @@ func (cs *clusters) settings() provider.Resource {
 		OnCreate: cs.applySettings,
 		OnUpdate: cs.applySettings,
 		OnDiff: func(ctx context.Context, s settingsStep) (*provider.Change, error) {
+			if losesLastWorker(s) {
+				s.Warn("workers: with none left, the masters become schedulable before the last is drained, and stay so")
+				return &provider.Change{Path: "topology"}, nil
+			}
 			ctx, cancel := context.WithTimeout(ctx, glance)
 			defer cancel()
 			_, digests, err := cs.wanted(ctx, s)
@@ -103,10 +107,15 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 			change.Apply = append(change.Apply, o)
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(applied)) {
-		if digests[path] == "" {
-			change.Retire = append(change.Retire, path)
+	if losesLastWorker(s) {
+		scheduler, err := manifest.SchedulableMasters()
+		if err != nil {
+			return state, err
 		}
+		change.Apply = append(change.Apply, scheduler)
+	}
+	if change.Retire, err = retired(ctx, s, api, applied, digests); err != nil {
+		return state, err
 	}
 	if applied[pointerKey] != digests[pointerKey] {
 		change.PointerHost = s.In.ConfigServer.Host
@@ -116,6 +125,34 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 		err = leaveZone(ctx, s, api, wait, zoneOff)
 	}
 	return spec.ClusterSettingsState{Applied: digests}, withFindings(ctx, s.Call, err, api)
+}
+
+// losesLastWorker says that the last drain would never end, unless the masters take the pods.
+func losesLastWorker(s settingsStep) bool {
+	return s.Old.Topology.WorkerCount() > 0 && s.In.Topology.WorkerCount() == 0
+}
+
+// retired lists the objects that we applied and no longer want. The trust bundle is among them only while it is as we wrote it.
+func retired(ctx context.Context, s settingsStep, api *cluster.Client, applied, wanted map[string]string) (paths []string, _ error) {
+	for _, path := range slices.Sorted(maps.Keys(applied)) {
+		if wanted[path] == "" {
+			paths = append(paths, path)
+		}
+	}
+	i := slices.Index(paths, cluster.TrustBundlePath)
+	if i < 0 {
+		return paths, nil
+	}
+	certificates, err := api.TrustBundle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	live, err := manifest.TrustBundle(certificates)
+	if err != nil || certificates == "" || live.Digest() == applied[cluster.TrustBundlePath] {
+		return paths, err
+	}
+	s.Warn("the nodes go on trusting the CAs in openshift-config/user-ca-bundle, since somebody else has edited it; remove ours from it by hand")
+	return slices.Delete(paths, i, i+1), nil
 }
 
 // leaveZone stops the ingress operator's DNS management, and removes the record that it leaves behind.

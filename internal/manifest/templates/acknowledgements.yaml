@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  namespace: openshift-config
+  name: admin-acks
+data: {{json .}}
