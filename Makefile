@@ -23,6 +23,7 @@ test-peers: build bin/cloud-controller bin/npm/node_modules/.bin/azurite-blob
 
 soak: build
 	SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 10 -v ./tests/soak
+	ALL_RELEASES=1 go test -count=1 -timeout 2h -parallel 4 -run TestEachReleaseInstallsInEachMode ./tests/e2e
 
 scale: build
 	go test -run NONE -bench . -benchtime 1x -timeout 1h ./tests/soak

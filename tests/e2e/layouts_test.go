@@ -28,21 +28,21 @@ const ed25519Key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAR
 
 func TestAnOlderReleaseOnAStampWithOnlyBasicBalancers(t *testing.T) {
 	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{Release: "4.18.9", Profile: arm.Profile{BasicOnly: true, Quotas: map[string]int{arm.QuotaCores: 36}}}, `
+	s := rig.NewStack(t, emulator.Options{Release: "4.18.9", Profile: arm.Profile{BasicOnly: true, Quotas: map[string]int{arm.QuotaCores: 40}}}, `
 cluster: {sshKey: "`+ed25519Key+`"}
 network: {apiAllowedCidrs: [`+emulator.Workstation+`], sshAllowedCidrs: [192.0.2.0/24]}
 image: {source: "`+rig.WriteFile(t, "rhcos.vhd", rhcos.VHD())+`"}
 workers:
-- {name: small, replicas: 1, diskType: Standard_LRS}
-- {name: big, replicas: 1, vmSize: Standard_DS4_v2, labels: {tier: db}, taints: [{key: db, effect: NoSchedule}]}`)
+- {name: small, replicas: 2, diskType: Standard_LRS}
+- {name: big, replicas: 1, vmSize: Standard_DS4_v2, labels: {tier: db}, taints: [{key: db, effect: NoExecute}]}`)
 	s.Up()
-	s.RequireHealthy("big-0", "small-0")
+	s.RequireHealthy("big-0", "small-0", "small-1")
 	assert.Equal(t, []string{infra + "-cluster"}, rig.Names[*arm.AvailabilitySet](s.Stamp))
 	assert.Empty(t, s.Outputs().SSHPrivateKey)
 	assert.Contains(t, string(rig.Object[json.RawMessage](s.Stamp, "machineconfigs/99-worker-ssh")), ed25519Key)
 	big := rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-big-0")
 	assert.Equal(t, "db", big.Labels["tier"])
-	assert.Equal(t, []corev1.Taint{{Key: "db", Effect: corev1.TaintEffectNoSchedule}}, big.Spec.Taints)
+	assert.Equal(t, []corev1.Taint{{Key: "db", Effect: corev1.TaintEffectNoExecute}}, big.Spec.Taints)
 
 	// The stamp is now full, the installer newer, the image gone and the config spelt otherwise.
 	s.Env = append(s.Env, installer.ReleaseVariable+"=4.20.0", "ARM_CLIENT_SECRET="+s.Getenv("ARM_CLIENT_SECRET")+"\n")

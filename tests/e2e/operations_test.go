@@ -97,8 +97,13 @@ func TestAPoolOfTheMachineAPI(t *testing.T) {
 	assert.Equal(t, "y1", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-a-x0001").Labels["x"])
 
 	s.Edit(`workers: [{name: b, replicas: 1, managedBy: machine-api}]`)
-	s.Up()
-	s.RequireHealthy("b-x0000")
+	assert.Contains(t, s.Up(), "monitoring needs two nodes", "a cluster that was installed with pairs keeps them")
+	assert.Equal(t, rig.Machines("b-x0000"), rig.Names[*arm.VM](s.Stamp), "the run ends only when the old Machines are gone")
+	assert.Contains(t, object(s, "clusteroperators/monitoring"), "1 of the 2 pods of prometheus-k8s have no node")
+
+	s.Edit(`workers: null`)
+	assert.Contains(t, s.Up(), "the masters become schedulable")
+	s.RequireHealthy()
 	s.Destroy()
 	assert.Empty(t, s.Inventory())
 }
@@ -125,6 +130,7 @@ cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"aut
 	s.Run("up")
 	s.RequireHealthy("worker-0")
 	assert.Contains(t, object(s, "machineconfigs/99-master-ssh"), ed25519Key)
+	requireRolledOut(t, s.Stamp)
 	assert.Contains(t, rig.Object[corev1.ConfigMap](s.Stamp, "configmaps/openshift-config/user-ca-bundle").Data["ca-bundle.crt"], string(newCA.Cert))
 	assert.Contains(t, string(rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-config/pull-secret").Data[".dockerconfigjson"]), `"new"`)
 
@@ -133,13 +139,13 @@ cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"aut
 	s.Up()
 	rotate("third")
 	s.Env = append(s.Env, "ARM_CLIENT_SECRET=third")
-	s.Edit(`cluster: {version: 4.19.0}`)
+	s.Edit(`cluster: {version: 4.19.0, channel: stable-4.19, acknowledge: [` + gateOf418 + `]}`)
 	assert.Contains(t, s.Up(), "the load balancers stay Basic")
 	s.RequireHealthy("worker-0")
 	for _, secret := range rig.Objects[corev1.Secret](s.Stamp, "secrets/") {
 		assert.Contains(t, []string{"", "third"}, string(secret.Data["azure_client_secret"]), "a secret from the environment rotates too")
 	}
-	assert.Contains(t, object(s, "clusterversions/"), `"state":"Completed","version":"4.19.0"`)
+	requireRelease(t, s.Stamp, "4.19.0")
 	assert.Equal(t, vms, vmIDs(s))
 
 	s.Edit(`cluster: {version: 4.18.4}`)

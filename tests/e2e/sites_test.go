@@ -33,35 +33,6 @@ func dnsmasqOf(s *rig.Stack, machine string) string {
 	return string(s.Guest(infra + "-" + machine).Files["/etc/dnsmasq.conf"])
 }
 
-func TestEveryDNSModeAndPublishModeOnBothSKUs(t *testing.T) {
-	t.Parallel()
-	for i := range 8 {
-		mode, publish, release := []string{"zone", "node"}[i&1], []string{"External", "Internal"}[i>>1&1], []string{"4.18.0", "4.19.0"}[i>>2]
-		t.Run(mode+", "+publish+", "+release, func(t *testing.T) {
-			t.Parallel()
-			// In node mode the VNet's resolver knows none of the cluster's names.
-			s := rig.NewStack(t, emulator.Options{Release: release, Site: guest.Site{ZonesHidden: mode == "node"}}, oneWorker)
-			s.Edit(`{dns: {mode: ` + mode + `}, cluster: {publish: ` + publish + `}}`)
-			if publish == "Internal" {
-				s.Edit(`cluster: {apiProxy: "` + s.Getenv("STAMP_TUNNEL") + `"}`)
-			}
-			s.Up()
-			s.RequireHealthy("worker-0")
-			router := rig.Object[corev1.Service](s.Stamp, "services/").Status.LoadBalancer.Ingress[0].IP
-			for _, lb := range rig.All[*arm.Balancer](s.Stamp) {
-				assert.Equal(t, publish == "External" || lb.Internal(), len(lb.Properties.Rules) > 0, "inbound rules of %s", lb.Name)
-			}
-			if mode == "node" {
-				assert.Empty(t, rig.All[*arm.Zone](s.Stamp))
-				assert.Contains(t, dnsmasqOf(s, "worker-0"), "address=/apps.demo.example.test/"+router+"\n")
-			}
-			s.Destroy()
-			assert.Empty(t, s.Inventory())
-			t.Run("every body fits Microsoft's OpenAPI documents", func(t *testing.T) { checkBodies(t, s.Requests()) })
-		})
-	}
-}
-
 func TestNodeDNSNeedsNoResolverForTheClustersNames(t *testing.T) {
 	t.Parallel()
 	s := rig.NewStack(t, emulator.Options{Site: guest.Site{ZonesHidden: true}}, oneWorker+"\ndns: {mode: node}")
@@ -178,12 +149,6 @@ workers: null`)
 	assert.Equal(t, "$HOME `x`", rig.Object[corev1.ConfigMap](stamp, "configmaps/default/motd").Data["text"])
 	assert.Contains(t, string(s.Guest(infra + "-master-0").Files["/etc/chrony.conf"]), "server time.site.test iburst")
 	assert.Equal(t, "[192.0.2.53]", fmt.Sprint(rig.All[*arm.VNet](stamp)[0].Properties.DHCPOptions.DNSServers))
-
-	s.Edit(`cluster: {version: 4.19.7}`)
-	assert.Contains(t, s.Fail("preview"), "not among the updates offered from 4.19.0 (none)")
-	s.Edit(`cluster: {releaseImage: "` + guest.MirrorHost + `/ocp/release@sha256:` + strings.Repeat("a", 64) + `"}`)
-	s.Up()
-	assert.Contains(t, object(s, "clusterversions/"), `"state":"Completed","version":"4.19.7"`)
 }
 
 func TestAProxiedSiteWithItsOwnStorageAndPrincipals(t *testing.T) {
@@ -199,9 +164,9 @@ credentials:
   operators: {ingress: {clientId: for-ingress, clientSecret: ingress-secret}}
 cluster: {proxy: {httpsProxy: "http://user:proxy-password@`+guest.SiteProxy+`:3128", noProxy: "*.corp.test, 192.0.2.0/24"}}
 registry: {storage: blob}
-workers: [{name: infra, replicas: 1, role: infra, taints: [{key: infra, value: only, effect: NoSchedule}]}]`)
+workers: [{name: infra, replicas: 2, role: infra, taints: [{key: infra, value: only, effect: NoSchedule}]}, {name: worker, replicas: 2}]`)
 	s.Up()
-	s.RequireHealthy("infra-0")
+	s.RequireHealthy("infra-0", "infra-1", "worker-0", "worker-1")
 	assert.Contains(t, object(s, "proxies/"),
 		`"noProxy":".blob.east.stamp.test,.corp.test,.demo.example.test,168.63.129.16,169.254.169.254,192.0.2.0/24,management.east.stamp.test"`)
 	for _, secret := range rig.Objects[corev1.Secret](stamp, "secrets/") {

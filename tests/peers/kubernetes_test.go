@@ -137,6 +137,22 @@ func TestAgainstARealAPIServer(t *testing.T) {
 		assert.Equal(t, []corev1.Taint{{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule}}, node.Spec.Taints)
 	})
 
+	t.Run("a new node gets its NoExecute taint only once it is initialized", func(t *testing.T) {
+		const uninitialized = "node.cloudprovider.kubernetes.io/uninitialized"
+		k.create("---\n{apiVersion: v1, kind: Node, metadata: {name: new}, spec: {taints: [{key: " + uninitialized + ", effect: NoSchedule}]}}")
+		defer k.oc("", "delete", "node", "new")
+		marks := cluster.Marks{Taints: []spec.Taint{{Key: "gpu", Effect: "NoExecute"}}}
+		effects := func() string {
+			return k.oc("", "get", "node", "new", "--output", `jsonpath={.spec.taints[?(@.key=="gpu")].effect}`)
+		}
+		require.ErrorContains(t, k.Mark(ctx, "new", cluster.Marks{}, marks), "not initialized")
+		assert.Equal(t, "NoSchedule", effects())
+
+		k.oc("", "adm", "taint", "node", "new", uninitialized+"-")
+		require.NoError(t, k.Mark(ctx, "new", cluster.Marks{}, marks))
+		assert.Equal(t, "NoExecute", effects())
+	})
+
 	t.Run("a drain honours a disruption budget", func(t *testing.T) {
 		const pod = `{apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {app: %[1]s}, ownerReferences: [{apiVersion: apps/v1, kind: %s, name: o, uid: u, controller: true}]},
   spec: {nodeName: w0, terminationGracePeriodSeconds: 0, containers: [{name: c, image: i}]}}`

@@ -1,0 +1,173 @@
+package e2e
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+)
+
+// liveCluster is the plugins' client on an installed cluster. It shows in milliseconds what would take a run of Pulumi each.
+type liveCluster struct {
+	*rig.Stack
+	client   *cluster.Client
+	warnings []string
+}
+
+// wait has a limit that is never reached, unless a test sets out to reach a short one.
+func (c *liveCluster) wait(timeout time.Duration) *cluster.Wait {
+	warn := func(line string) { c.warnings = append(c.warnings, line) }
+	return &cluster.Wait{Setting: "timeouts.rollout", Timeout: timeout, Status: func(string) {}, Warn: warn}
+}
+
+func (c *liveCluster) setSite(site guest.Site) {
+	c.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(site) })
+}
+
+func (c *liveCluster) pauseWorkers(paused bool) {
+	pool := rig.Object[mcfgv1.MachineConfigPool](c.Stamp, "machineconfigpools/worker")
+	pool.Spec.Paused = paused
+	c.SetObject("machineconfigpools/worker", pool)
+}
+
+func upgradeTo(version string) cluster.Upgrade {
+	return cluster.Upgrade{Update: spec.Update{Version: version}}
+}
+
+func TestTheClientOnALiveCluster(t *testing.T) {
+	t.Parallel()
+	s := rig.NewStack(t, emulator.Options{}, oneWorker+`
+cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.MirrorHost+`/ocp]}]}`)
+	s.Up()
+	outputs := s.Outputs()
+	client, err := cluster.New(spec.API{Kubeconfig: outputs.Kubeconfig, Address: outputs.APIAddress, Domain: "demo.example.test"}, s.Getenv)
+	require.NoError(t, err)
+	c := &liveCluster{Stack: s, client: client}
+
+	t.Run("a rejected update is withdrawn, and does not start when the cause is gone", c.rejectedUpdate)
+	t.Run("an interrupted request is withdrawn", c.interruptedRequest)
+	t.Run("an administrator's request stays, and its force is not inherited", c.othersRequest)
+	t.Run("a worker that cannot drain holds the update up, and is named", c.stuckWorker)
+	t.Run("a paused pool is reported and not waited for", c.pausedPool)
+	t.Run("a proxy, a CA, mirrors and a pull secret are followed to the nodes", c.nodeSettings)
+	t.Run("a write that the server refuses is not tried again", c.refusedWrite)
+}
+
+func (c *liveCluster) rejectedUpdate(t *testing.T) {
+	c.setSite(guest.Site{MirrorLacksSigstore: true})
+	err := c.client.Upgrade(t.Context(), c.wait(8*time.Second), upgradeTo("4.21.1"))
+	require.ErrorContains(t, err, "the cluster rejects 4.21.1")
+	require.ErrorContains(t, err, "A signature was required")
+
+	c.setSite(guest.Site{})
+	assert.Nil(t, clusterVersion(c.Stamp).Spec.DesiredUpdate)
+	requireRelease(t, c.Stamp, "4.21.0")
+}
+
+func (c *liveCluster) interruptedRequest(t *testing.T) {
+	c.setSite(guest.Site{MirrorLacksSigstore: true})
+	defer c.setSite(guest.Site{})
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	wait := c.wait(time.Hour)
+	wait.Status = func(line string) {
+		if strings.Contains(line, "it has been asked") {
+			interrupt()
+		}
+	}
+	require.ErrorIs(t, c.client.Upgrade(ctx, wait, upgradeTo("4.21.1")), context.Canceled)
+	assert.Nil(t, clusterVersion(c.Stamp).Spec.DesiredUpdate)
+}
+
+func (c *liveCluster) othersRequest(t *testing.T) {
+	version := clusterVersion(c.Stamp)
+	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.21.99", Force: true, Architecture: configv1.ClusterVersionArchitectureMulti}
+	c.SetObject("clusterversions/version", version)
+	require.NoError(t, c.client.Upgrade(t.Context(), c.wait(time.Minute), cluster.Upgrade{}))
+	assert.Equal(t, "4.21.99", clusterVersion(c.Stamp).Spec.DesiredUpdate.Version)
+
+	require.NoError(t, c.client.Upgrade(t.Context(), c.wait(time.Minute), upgradeTo("4.21.1")))
+	assert.False(t, clusterVersion(c.Stamp).Spec.DesiredUpdate.Force)
+	requireRelease(t, c.Stamp, "4.21.1")
+}
+
+func (c *liveCluster) stuckWorker(t *testing.T) {
+	forbidEviction(c.Stack)
+	var reported bool
+	wait := c.wait(time.Minute)
+	wait.Status = func(line string) {
+		if strings.Contains(line, "pool worker has updated 0 of 1 nodes, and is degraded") && strings.Contains(line, "default/database-0") {
+			reported = true
+			assert.Equal(t, configv1.CompletedUpdate, clusterVersion(c.Stamp).Status.History[0].State, "the ClusterVersion alone would have ended the run")
+			c.SetObject("poddisruptionbudgets/default/database", nil)
+		}
+	}
+	require.NoError(t, c.client.Upgrade(t.Context(), wait, upgradeTo("4.21.2")))
+	assert.True(t, reported)
+	requireRelease(t, c.Stamp, "4.21.2")
+}
+
+func (c *liveCluster) pausedPool(t *testing.T) {
+	c.pauseWorkers(true)
+	before := c.Guest(infra + "-worker-0").Config
+	require.NoError(t, c.client.Upgrade(t.Context(), c.wait(time.Minute), upgradeTo("4.21.3")))
+	assert.Equal(t, []string{"pool worker is paused, so its nodes get this change only when it is resumed"}, c.warnings)
+	assert.Equal(t, before, c.Guest(infra+"-worker-0").Config)
+
+	c.pauseWorkers(false)
+	require.NoError(t, c.client.Upgrade(t.Context(), c.wait(time.Minute), upgradeTo("4.21.3")))
+	requireRelease(t, c.Stamp, "4.21.3")
+}
+
+func (c *liveCluster) nodeSettings(t *testing.T) {
+	settings := manifest.Cluster{Stamp: c.Config(), Settings: spec.Settings{
+		PullSecret: `{"auths":{"new":{"auth":"YTpi"}}}`,
+		Proxy:      spec.Proxy{HTTPProxy: "http://" + guest.SiteProxy + ":3128"},
+		Mirrors:    []spec.Mirror{{Source: "operators.test/all", Mirrors: []string{guest.MirrorHost + "/all"}}},
+		Principals: []spec.Principal{{ClientID: "unused", ClientSecret: "unused"}},
+	}}
+	settings.TrustBundle = settings.Stamp.CABundle
+	objects, err := settings.All()
+	require.NoError(t, err)
+
+	changes := []cluster.Change{}
+	for _, o := range objects {
+		if slices.Contains([]string{"pull-secret", "user-ca-bundle", "image-digest-mirror"}, o.Name) || o.Kind == "Proxy" {
+			changes = append(changes, cluster.Change{Apply: []manifest.Object{o}})
+		}
+	}
+	require.Len(t, changes, 4)
+	changes = append(changes, cluster.Change{Retire: []string{"/apis/config.openshift.io/v1/imagedigestmirrorsets/image-digest-mirror"}})
+	for i, change := range changes {
+		before := c.Guest(infra + "-worker-0").Config
+		require.NoError(t, c.client.Roll(t.Context(), c.wait(time.Minute), change))
+		assert.NotEqual(t, before, c.Guest(infra+"-worker-0").Config, "change %d", i)
+		requireRolledOut(t, c.Stamp)
+	}
+}
+
+func (c *liveCluster) refusedWrite(t *testing.T) {
+	secret := manifest.Object{Namespace: "openshift-config", Name: "pull-secret"}
+	secret.APIVersion, secret.Kind = "v1", "Secret"
+	for patch, want := range map[string]string{`{"type": "Opaque"}`: "field is immutable", `{"Immutable": true}`: `unknown field "Immutable"`} {
+		secret.JSON = []byte(patch)
+		err := c.client.Roll(t.Context(), c.wait(time.Hour), cluster.Change{Apply: []manifest.Object{secret}})
+		require.ErrorContains(t, err, want)
+	}
+	assert.Equal(t, corev1.SecretTypeDockerConfigJson, rig.Object[corev1.Secret](c.Stamp, "secrets/openshift-config/pull-secret").Type)
+}
