@@ -45,7 +45,11 @@ func (s scene) useInstaller(t *testing.T, release string, variables ...string) {
 }
 
 func TestWhatTheInstallerRefusesIsAProblemUnderOurOwnKey(t *testing.T) {
-	required := []string{"CloudControllerManager", "CloudCredential", "Ingress"}
+	withCapability := func(name string) func(scene) {
+		return func(s scene) {
+			s.plan.Topology.Capabilities = []string{"CloudControllerManager", "CloudCredential", "Ingress", name}
+		}
+	}
 	for _, tc := range []struct {
 		arrange               func(scene)
 		refusedBy, acceptedBy string
@@ -57,12 +61,12 @@ func TestWhatTheInstallerRefusesIsAProblemUnderOurOwnKey(t *testing.T) {
 			want:      `^cluster.fips: the installer of 4.21.0 refuses fips: .*; set cluster.installer to openshift-install-fips, and run this on a Linux host in FIPS mode$`,
 		},
 		{
-			arrange:   func(s scene) { s.plan.Topology.Capabilities = append(required, "OperatorLifecycleManagerV1") },
+			arrange:   withCapability("OperatorLifecycleManagerV1"),
 			refusedBy: "4.17.0", acceptedBy: "4.18.0",
 			want: `^cluster.capabilities: .* Unsupported value: "OperatorLifecycleManagerV1"`,
 		},
 		{
-			arrange:   func(s scene) { s.plan.Topology.Capabilities = append(required, "baremetal") },
+			arrange:   withCapability("baremetal"),
 			refusedBy: "4.16.0", acceptedBy: "4.17.0",
 			want: `^cluster.capabilities: .* MachineAPI`,
 		},

@@ -23,7 +23,7 @@ import (
 const (
 	// FIPSName is the installer that can make a FIPS cluster.
 	FIPSName = Name + "-fips"
-	// FIPSVariable, if it is set, makes the stand-in that installer, on a host in FIPS mode.
+	// FIPSVariable makes the stand-in that installer, on a host in FIPS mode, if it is set.
 	FIPSVariable = "STAMP_INSTALLER_FIPS"
 )
 

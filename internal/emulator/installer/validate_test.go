@@ -91,7 +91,7 @@ func TestTheStandInRefusesWhatTheInstallerDoes(t *testing.T) {
 			field: "platform.azure.subnets", acceptedBy: "4.19.0",
 		},
 	} {
-		assert.ErrorContains(t, parseEdited(t, tc.edits, cmp.Or(tc.refusedBy, "4.21.0")), "file: "+tc.field+": ", tc.edits)
+		require.ErrorContains(t, parseEdited(t, tc.edits, cmp.Or(tc.refusedBy, "4.21.0")), "file: "+tc.field+": ", tc.edits)
 		if tc.acceptedBy != "" {
 			assert.NoError(t, parseEdited(t, tc.edits, tc.acceptedBy), tc.edits)
 		}
