@@ -12,9 +12,10 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
-	"golang.org/x/mod/semver"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
 )
 
 // The rules in this file and its neighbours are those of openshift/installer:
@@ -57,7 +58,7 @@ func validate(c config, release string) error {
 
 // since reports whether the release is of a minor version, such as "4.18", or a later one.
 func (v *validator) since(minor string) bool {
-	return semver.Compare(semver.MajorMinor("v"+v.release), "v"+minor) >= 0
+	return release.AtLeast(v.release, minor)
 }
 
 func (v *validator) invalid(path string, value any, format string, args ...any) {

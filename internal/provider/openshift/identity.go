@@ -50,11 +50,14 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	case state.Restarts == s.Out.Restarts:
 		return &provider.Change{Path: "installer"}, nil
 	}
-	s.Warn("dns.mode or network.dnsServers has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
+	s.Warn(restartCause(s) + " has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
 	if s.In.NodeDNS != s.Out.NodeDNS {
 		return &provider.Change{Path: "nodeDns"}, nil
 	}
-	return &provider.Change{Path: "resolvers"}, nil
+	if s.In.Resolvers != s.Old.Resolvers {
+		return &provider.Change{Path: "resolvers"}, nil
+	}
+	return &provider.Change{Path: "fixed"}, nil
 }
 
 func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, error) {
@@ -80,7 +83,7 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 		return s.Out, err
 	}
 	state := s.Out
-	if unfinished && changesNameResolution(s) {
+	if unfinished && restartCause(s) != "" {
 		state.NodeDNS = s.In.NodeDNS
 		state.Restarts++
 	}
@@ -182,7 +185,8 @@ func refuseChanges(s identityStep, live, unfinished bool) error {
 	for _, path := range slices.Sorted(maps.Keys(s.In.Fixed)) {
 		// A state from before a setting existed has nothing to hold it to.
 		was, recorded := s.Old.Fixed[path]
-		if recorded && (live || !strings.HasPrefix(path, "controlPlane.")) {
+		mayChange := !live && strings.HasPrefix(path, "controlPlane.") || unfinished && slices.Contains(onlyInAssets, path)
+		if recorded && !mayChange {
 			compare(path, was, s.In.Fixed[path])
 		}
 	}

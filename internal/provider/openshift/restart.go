@@ -8,11 +8,24 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-// changesNameResolution reports a change that no VM of an unfinished install would notice. Node DNS
-// is in the assets, and a VM takes the VNet's DNS servers only when it starts.
-func changesNameResolution(s identityStep) bool {
-	resolversChanged := s.Old.Resolvers != "" && s.In.Resolvers != "" && s.Old.Resolvers != s.In.Resolvers
-	return resolversChanged || s.In.NodeDNS != s.Out.NodeDNS
+// onlyInAssets are the fixed settings that nothing on the stamp depends on, so that an unfinished install can still change them.
+var onlyInAssets = []string{"cluster.capabilities", "cluster.fips", "network.podCidr", "network.serviceCidr"}
+
+// restartCause names a changed setting that no VM of an unfinished install would notice, or returns "".
+// Most are in the assets, and a VM takes the VNet's DNS servers only when it starts.
+func restartCause(s identityStep) string {
+	if s.In.NodeDNS != s.Out.NodeDNS {
+		return "dns.mode"
+	}
+	if s.Old.Resolvers != "" && s.In.Resolvers != "" && s.Old.Resolvers != s.In.Resolvers {
+		return "network.dnsServers"
+	}
+	for _, path := range onlyInAssets {
+		if was, recorded := s.Old.Fixed[path]; recorded && !strings.EqualFold(was, s.In.Fixed[path]) {
+			return path
+		}
+	}
+	return ""
 }
 
 // inBootstrap is the second proof that an install may begin again. The first is a tag, and a working

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
@@ -21,9 +22,9 @@ func TestMastersWithoutABootstrapVMAreNeverTakenForAnUnfinishedInstall(t *testin
 
 func TestAStateThatNamesNoResolversRestartsNothing(t *testing.T) {
 	now := spec.Identity{Resolvers: "192.0.2.53"}
-	assert.False(t, changesNameResolution(identityStep{In: now}))
-	assert.False(t, changesNameResolution(identityStep{In: now, Old: now}))
-	assert.True(t, changesNameResolution(identityStep{In: now, Old: spec.Identity{Resolvers: "192.0.2.54"}}))
+	assert.Empty(t, restartCause(identityStep{In: now}))
+	assert.Empty(t, restartCause(identityStep{In: now, Old: now}))
+	assert.Equal(t, "network.dnsServers", restartCause(identityStep{In: now, Old: spec.Identity{Resolvers: "192.0.2.54"}}))
 }
 
 func TestWhenTheDNSModeMayChange(t *testing.T) {
@@ -43,5 +44,15 @@ func TestWhenTheDNSModeMayChange(t *testing.T) {
 				assert.ErrorContains(t, err, "dns.mode: can change only")
 			}
 		})
+	}
+}
+
+func TestOnlyAnUnfinishedInstallMayChangeWhatIsOnlyInItsAssets(t *testing.T) {
+	for _, path := range onlyInAssets {
+		s := identityStep{Old: spec.Identity{Fixed: map[string]string{path: "a"}}, In: spec.Identity{Fixed: map[string]string{path: "b"}}}
+		assert.Equal(t, path, restartCause(s))
+		require.NoError(t, refuseChanges(s, false, true))
+		require.ErrorContains(t, refuseChanges(s, false, false), path)
+		require.ErrorContains(t, refuseChanges(s, true, false), path)
 	}
 }
