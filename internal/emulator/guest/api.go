@@ -24,7 +24,7 @@ func (c *Cluster) TLSConfig() *tls.Config {
 		ClientCAs:  certs.Pool(c.TLS["admin-kubeconfig-ca-bundle.crt"]),
 		GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 			name := map[string]string{"api." + c.Domain: "lb", "api-int." + c.Domain: "internal-lb"}[hello.ServerName]
-			certificate, err := c.pair("kube-apiserver-" + cmp.Or(name, "service-network") + "-server").TLS()
+			certificate, err := c.servingCertificate(cmp.Or(name, "service-network"))
 			return &certificate, err
 		},
 	}
