@@ -40,11 +40,14 @@ type Request struct {
 	Body   json.RawMessage
 }
 
-// Start brings a stamp up.
+// Start brings a stamp up, in a folder of its own unless the options name one.
 func Start(t testing.TB, options emulator.Options) *Stamp {
 	t.Helper()
 	s := &Stamp{t: t}
-	options.Dir, options.Requests = t.TempDir(), s
+	if options.Dir == "" {
+		options.Dir = t.TempDir()
+	}
+	options.Requests = s
 	var err error
 	s.Stamp, err = emulator.Start(options)
 	require.NoError(t, err)

@@ -58,13 +58,7 @@ func NewStack(t testing.TB, options emulator.Options, edits string) *Stack {
 func (s *Stamp) NewStack(name, edits string) *Stack {
 	t := s.t
 	t.Helper()
-	stack := &Stack{Stamp: s, Name: name, Dir: t.TempDir(), Temp: t.TempDir(), config: []byte("{}")}
-	env, err := s.Workstation(filepath.Join(Root(), "bin", "stamp-emulator"))
-	require.NoError(t, err)
-	stack.Env = slices.Concat(env, []string{"TMPDIR=" + stack.Temp, "HOME=" + t.TempDir(), "PULUMI_SKIP_CONFIRMATIONS=true", "PULUMI_STACK=" + name})
-	for _, file := range []string{"bin", "Pulumi.yaml"} {
-		require.NoError(t, os.Symlink(filepath.Join(Root(), file), filepath.Join(stack.Dir, file)))
-	}
+	stack := s.Project(t.TempDir(), name)
 	pullSecret := WriteFile(t, "pull-secret.json", `{"auths":{"registry.example.test":{"auth":"`+PullAuth+`"}}}`)
 	stack.Edit(`
 stamp: {region: ` + s.region + `, armEndpoint: "` + s.Endpoint() + `"}
@@ -73,6 +67,20 @@ workers: [{name: worker, replicas: 2}]
 timeouts: {bootstrap: 1m, node: 1m, cluster: 1m}`)
 	stack.Edit(edits)
 	stack.Run("stack", "init", name)
+	return stack
+}
+
+// Project makes a folder a copy of the project, with a stack selected that does not exist yet.
+func (s *Stamp) Project(dir, name string) *Stack {
+	t := s.t
+	t.Helper()
+	stack := &Stack{Stamp: s, Name: name, Dir: dir, Temp: t.TempDir(), config: []byte("{}")}
+	env, err := s.Workstation(filepath.Join(Root(), "bin", "stamp-emulator"))
+	require.NoError(t, err)
+	stack.Env = slices.Concat(env, []string{"TMPDIR=" + stack.Temp, "HOME=" + t.TempDir(), "PULUMI_SKIP_CONFIRMATIONS=true", "PULUMI_STACK=" + name})
+	for _, file := range []string{"bin", "Pulumi.yaml"} {
+		require.NoError(t, os.Symlink(filepath.Join(Root(), file), filepath.Join(stack.Dir, file)))
+	}
 	return stack
 }
 
