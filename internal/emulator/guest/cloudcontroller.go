@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
 )
 
 // This file does for the router's Service what pkg/provider/azure_loadbalancer.go does in
@@ -100,7 +100,7 @@ func (c controllers) routerFrontend(lb *arm.Balancer) *arm.Part[arm.Frontend] {
 // removeBasicBalancers is cleanupBasicLoadBalancer in pkg/provider/azure_loadbalancer_repo.go, which is new in 4.20.
 // It does not ask whose the balancer is, so it takes the API's too.
 func (c controllers) removeBasicBalancers(session cloudSession) error {
-	if session.sku() != arm.Standard || semver.Compare(semver.MajorMinor("v"+c.Release), "v4.20") < 0 {
+	if session.sku() != arm.Standard || !release.AtLeast(c.Release, "4.20") {
 		return nil
 	}
 	for _, id := range []string{c.balancerID(session, false), c.balancerID(session, true)} {

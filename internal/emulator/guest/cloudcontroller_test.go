@@ -11,12 +11,12 @@ import (
 )
 
 // newCloudSession returns a cloud controller that has signed in to a stamp with an empty group.
-func newCloudSession(t *testing.T, release, sku string) (controllers, cloudSession) {
+func newCloudSession(t *testing.T, version, sku string) (controllers, cloudSession) {
 	cloud := arm.New(arm.Host{Subscription: "s", Region: "east"})
 	require.NoError(t, cloud.Apply(cloud.GroupID("g"), &arm.Group{}))
 	c := controllers{
 		World:   &World{stamp: Stamp{Cloud: cloud}},
-		Cluster: &Cluster{ID: "11111111-2222-3333-4444-555555555555", InfraID: "prod", Release: release},
+		Cluster: &Cluster{ID: "11111111-2222-3333-4444-555555555555", InfraID: "prod", Release: version},
 	}
 	return c, cloudSession{
 		cloudConfig: cloudConfig{ResourceGroup: "g", Location: "east", LoadBalancerSku: sku},
