@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/http"
 	"net/netip"
 	"testing"
 
@@ -43,9 +42,9 @@ func checkResolving(t *testing.T, resolver *tableResolver, arrange func(scene)) 
 	var err error
 	client.HTTP, err = transport.New("", func(string) string { return "" })
 	require.NoError(t, err)
-	direct, ok := client.HTTP.Transport.(*http.Transport)
+	direct, ok := client.HTTP.Transport.(*transport.StallGuard)
 	require.True(t, ok)
-	direct.DialContext = func(context.Context, string, string) (net.Conn, error) {
+	direct.Base.DialContext = func(context.Context, string, string) (net.Conn, error) {
 		return nil, errors.New("a test dials only the emulator")
 	}
 	require.NoError(t, (&site{Preflight: *s.plan, client: client, resolver: resolver}).checkAddresses(t.Context(), &report))

@@ -67,7 +67,7 @@ func NewAccount(client *http.Client, endpoint, name, key, version string) (*Acco
 	a.service, err = service.NewClientWithSharedKeyCredential(a.Endpoint, credential, &service.ClientOptions{
 		ClientOptions: policy.ClientOptions{
 			Transport:       client,
-			Retry:           patientRetries(),
+			Retry:           transferRetries(),
 			PerCallPolicies: []policy.Policy{pinnedVersion(version)},
 		},
 	})

@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"net/url"
 	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 )
 
 // lookupTimeout is short: the client has just reached the host, so a resolver that works has its answer at hand.
@@ -33,10 +35,10 @@ func (c *Client) Resolve(ctx context.Context, resolver Resolver, endpoint string
 }
 
 func (c *Client) dialsDirectly(u *url.URL) bool {
-	transport, ok := c.HTTP.Transport.(*http.Transport)
-	if !ok || transport.Proxy == nil {
+	guard, ok := c.HTTP.Transport.(*transport.StallGuard)
+	if !ok || guard.Base.Proxy == nil {
 		return false // a route that we cannot see may well be a proxy
 	}
-	proxy, err := transport.Proxy(&http.Request{URL: u})
+	proxy, err := guard.Base.Proxy(&http.Request{URL: u})
 	return err == nil && proxy == nil
 }

@@ -34,9 +34,19 @@ func patientRetries() policy.RetryOptions {
 	}
 }
 
+// transferRetries sets no limit on a try, since a blob's size is large against any. The transport ends one that stalls.
+func transferRetries() policy.RetryOptions {
+	options := patientRetries()
+	options.TryTimeout = 0
+	return options
+}
+
+// briefLimit is how long a request waits where a quick failure is worth more than a late answer.
+const briefLimit = 20 * time.Second
+
 // briefRetries is for first contact, where a wrong setting is likelier than a busy stamp.
 func briefRetries() policy.RetryOptions {
-	return policy.RetryOptions{MaxRetries: 4, RetryDelay: 50 * time.Millisecond, TryTimeout: 20 * time.Second, ShouldRetry: isPassing}
+	return policy.RetryOptions{MaxRetries: 4, RetryDelay: 50 * time.Millisecond, TryTimeout: briefLimit, ShouldRetry: isPassing}
 }
 
 func isPassing(response *http.Response, err error) bool {
@@ -71,7 +81,19 @@ func retryFailedOperations(ctx context.Context, operation func() error) error {
 	}
 }
 
-// Impatient makes requests under the returned context give up in seconds.
+// Impatient makes requests under the returned context give up in seconds, unless their bytes are moving.
 func Impatient(ctx context.Context) context.Context {
-	return policy.WithRetryOptions(ctx, briefRetries())
+	options := briefRetries()
+	options.TryTimeout = 0
+	return policy.WithRetryOptions(transport.WithStallLimit(ctx, briefLimit), options)
+}
+
+// ReportStalls makes blob requests under the returned context fail with transport.ErrStalled
+// at the first stall, for a caller that will send less at once before it tries again.
+func ReportStalls(ctx context.Context) context.Context {
+	options := transferRetries()
+	options.ShouldRetry = func(response *http.Response, err error) bool {
+		return !errors.Is(err, transport.ErrStalled) && isPassing(response, err)
+	}
+	return policy.WithRetryOptions(ctx, options)
 }

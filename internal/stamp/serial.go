@@ -41,7 +41,7 @@ func (c *Client) SerialLog(ctx context.Context, vmID string) (Console, error) {
 	if err != nil {
 		return "", err
 	}
-	data, err := c.bootDiagnostic(ctx, vmID, view.BootDiagnostics.SerialConsoleLogBlobURI)
+	data, err := c.bootDiagnostic(ctx, vmID, view.BootDiagnostics.SerialConsoleLogBlobURI, tail)
 	// A page blob is padded with zeros.
 	log := strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), "")
 	return Console(log[max(0, len(log)-tail):]), err
@@ -49,11 +49,12 @@ func (c *Client) SerialLog(ctx context.Context, vmID string) (Console, error) {
 
 // Screenshot returns a BMP of a VM's screen, or nil if the stamp has taken none. It may show secrets.
 func (c *Client) Screenshot(ctx context.Context, vmID string, view InstanceView) ([]byte, error) {
-	return c.bootDiagnostic(ctx, vmID, view.BootDiagnostics.ConsoleScreenshotBlobURI)
+	return c.bootDiagnostic(ctx, vmID, view.BootDiagnostics.ConsoleScreenshotBlobURI, 0)
 }
 
 // bootDiagnostic reads a blob that an instance view names. The link is unsigned, so that takes the account's key.
-func (c *Client) bootDiagnostic(ctx context.Context, vmID, link string) ([]byte, error) {
+// Unless tail is zero, it may leave out all but that many of the last bytes.
+func (c *Client) bootDiagnostic(ctx context.Context, vmID, link string, tail int64) ([]byte, error) {
 	const largest = 64 << 20
 	parts, err := blob.ParseURL(link)
 	if err != nil || parts.BlobName == "" {
@@ -64,8 +65,12 @@ func (c *Client) bootDiagnostic(ctx context.Context, vmID, link string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	client := account.Container(parts.ContainerName).NewBlobClient(parts.BlobName)
-	download, err := client.DownloadStream(ctx, nil)
+	client := account.Container(parts.ContainerName).NewPageBlobClient(parts.BlobName)
+	var options blob.DownloadStreamOptions
+	if tail > 0 {
+		options.Range = lastWritten(ctx, client, tail)
+	}
+	download, err := client.DownloadStream(ctx, &options)
 	err = describe(http.MethodGet, client.URL(), err)
 	if IsNotFound(err) {
 		return nil, nil

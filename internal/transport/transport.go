@@ -1,4 +1,4 @@
-// Package transport makes the HTTP client for a site: its proxy and its CA.
+// Package transport makes the HTTP client for a site: its proxy, its CA, and a watch for dead connections.
 package transport
 
 import (
@@ -34,7 +34,7 @@ func New(caBundle string, getenv func(string) string) (*http.Client, error) {
 		return nil, errors.New("stamp.caBundle: holds no PEM certificate")
 	}
 	proxy := Proxy(getenv)
-	return &http.Client{Transport: &http.Transport{
+	base := &http.Transport{
 		Proxy:       func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
 		DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSClientConfig: &tls.Config{
@@ -43,13 +43,13 @@ func New(caBundle string, getenv func(string) string) (*http.Client, error) {
 			// As in the Azure SDK's own transport: Windows servers renegotiate.
 			Renegotiation: tls.RenegotiateFreelyAsClient,
 		},
-		TLSHandshakeTimeout:   15 * time.Second,
-		ResponseHeaderTimeout: 2 * time.Minute,
-		IdleConnTimeout:       90 * time.Second,
-		MaxIdleConnsPerHost:   64,
+		TLSHandshakeTimeout: 15 * time.Second,
+		IdleConnTimeout:     90 * time.Second,
+		MaxIdleConnsPerHost: 64,
 		// A .gz download must arrive as the bytes that its checksum covers.
 		DisableCompression: true,
-	}}, nil
+	}
+	return &http.Client{Transport: &StallGuard{Base: base}}, nil
 }
 
 // Untrusted reports whether err comes from a certificate that did not verify.

@@ -73,13 +73,14 @@ type destination struct {
 	size   int64
 	// written is what an earlier run from the same source left, sorted and merged.
 	written []span
+	pacer   *pacer
 }
 
 func fingerprint(version string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(version))) }
 
 // prepare takes over an unfinished blob from the same source, and empties any other.
 func prepare(ctx context.Context, client *pageblob.Client, mark Mark, version string) (*destination, error) {
-	d := &destination{client: client, source: fingerprint(version)}
+	d := &destination{client: client, source: fingerprint(version), pacer: newPacer()}
 	if version != "" && mark.source == d.source {
 		d.size = mark.Size
 		return d, d.loadWritten(ctx)
@@ -130,9 +131,11 @@ func (d *destination) writeMissing(ctx context.Context, offset int64, data []byt
 	if i < len(d.written) && d.written[i].start <= offset && offset+int64(len(data)) <= d.written[i].end {
 		return nil
 	}
-	_, err := d.client.UploadPages(ctx, streaming.NopCloser(bytes.NewReader(data)),
-		blob.HTTPRange{Offset: offset, Count: int64(len(data))}, nil)
-	return d.wrap("writing to", err)
+	return d.pacer.send(len(data), func() error {
+		_, err := d.client.UploadPages(stamp.ReportStalls(ctx), streaming.NopCloser(bytes.NewReader(data)),
+			blob.HTTPRange{Offset: offset, Count: int64(len(data))}, nil)
+		return d.wrap("writing to", err)
+	})
 }
 
 // complete gives the blob its true size, its footer and, last, its mark.

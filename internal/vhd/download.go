@@ -15,14 +15,10 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 )
 
-const (
-	// downloadTries counts attempts in a row that bring no byte.
-	downloadTries = 6
-	// stallLimit drops a connection that a firewall has silently forgotten.
-	stallLimit = 2 * time.Minute
-)
+// downloadTries counts attempts in a row that bring no byte.
+const downloadTries = 6
 
-// download reads a URL, and continues by range when the connection drops.
+// download reads a URL, and continues by range when the connection drops or stalls.
 type download struct {
 	ctx    context.Context
 	client *http.Client
@@ -47,6 +43,7 @@ func openURL(ctx context.Context, client *http.Client, url string) (*source, err
 		return nil, err
 	}
 	s := &source{ReadCloser: d, size: d.size}
+	s.tail = func() []byte { return d.tail(s.size) }
 	if d.validator != "" {
 		s.version = fmt.Sprintf("%s %d %s", Display(url), d.size, d.validator)
 	}
@@ -80,17 +77,38 @@ func (d *download) Read(p []byte) (int, error) {
 
 // readOnce holds an error back while there are bytes to deliver; the body repeats it.
 func (d *download) readOnce(p []byte) (int, error) {
-	body := d.body
-	watchdog := time.AfterFunc(stallLimit, func() { body.Close() })
-	defer watchdog.Stop()
-	n, err := body.Read(p)
-	if d.offset += int64(n); n > 0 {
+	n, err := d.body.Read(p)
+	d.offset += int64(n)
+	if n > 0 {
 		return n, nil
 	}
 	return 0, err
 }
 
 func (d *download) Close() error { return d.body.Close() }
+
+// tail asks for the last bytes in a request of its own.
+func (d *download) tail(size int64) []byte {
+	start := size - FooterSize
+	request, err := http.NewRequestWithContext(d.ctx, http.MethodGet, d.url, nil)
+	if err != nil || start < 0 {
+		return nil
+	}
+	request.Header.Set("Range", fmt.Sprintf("bytes=%d-", start))
+	response, err := d.client.Do(request)
+	if err != nil {
+		return nil
+	}
+	defer response.Body.Close()
+	if response.Header.Get("Content-Range") != fmt.Sprintf("bytes %d-%d/%d", start, size-1, size) {
+		return nil
+	}
+	tail := make([]byte, FooterSize)
+	if _, err := io.ReadFull(response.Body, tail); err != nil {
+		return nil
+	}
+	return tail
+}
 
 // connect opens a body that starts at d.offset.
 func (d *download) connect() error {

@@ -15,7 +15,7 @@ const (
 	maxWrite = 4 * mib
 	// maxGap is how many zeros cost less to send than a request of their own.
 	maxGap = 256 << 10
-	// parallelWrites hides the latency of a link to a distant site. It bounds memory too.
+	// parallelWrites hides the latency of a link to a distant site. It bounds memory too. The pacer may allow fewer.
 	parallelWrites = 24
 	collectEvery   = 64
 )
@@ -52,7 +52,7 @@ func (w *pageWriter) add(offset int64, pages []byte) error {
 			continue
 		}
 		position := offset - w.start
-		if w.run == nil || position-int64(len(w.run)) > maxGap || position+pageSize > maxWrite {
+		if w.run == nil || position-int64(len(w.run)) > w.widestGap() || position+pageSize > maxWrite {
 			if err := w.flush(); err != nil {
 				return err
 			}
@@ -65,6 +65,14 @@ func (w *pageWriter) add(offset int64, pages []byte) error {
 		w.run = append(w.run[:position], page...)
 	}
 	return context.Cause(w.ctx)
+}
+
+// widestGap is zero on a slow link, where even one page of zeros costs more than a request's headers.
+func (w *pageWriter) widestGap() int64 {
+	if w.blob.pacer.slow.Load() {
+		return 0
+	}
+	return maxGap
 }
 
 func (w *pageWriter) flush() error {

@@ -20,6 +20,10 @@ type source struct {
 	size int64
 	// version changes whenever the bytes may have. Empty, nothing vouches for them.
 	version string
+	// local says that reading it all costs no download.
+	local bool
+	// tail returns the last FooterSize bytes, or nil if the server does not give them apart from the rest.
+	tail func() []byte
 }
 
 func open(ctx context.Context, client *http.Client, location string) (*source, error) {
@@ -56,11 +60,11 @@ func openFile(path string) (*source, error) {
 		return nil, errors.New("is not a regular file")
 	}
 	// Copies keep their times, so the end counts too: a gzip has its CRC there, a VHD its unique ID.
-	digest := sha256.New()
-	if _, err := io.Copy(digest, io.NewSectionReader(file, max(0, info.Size()-FooterSize), FooterSize)); err != nil {
+	tail, err := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-FooterSize), FooterSize))
+	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("cannot be read: %w", err)
 	}
-	version := fmt.Sprintf("%d %d %x", info.Size(), info.ModTime().UnixNano(), digest.Sum(nil))
-	return &source{ReadCloser: file, size: info.Size(), version: version}, nil
+	version := fmt.Sprintf("%d %d %x", info.Size(), info.ModTime().UnixNano(), sha256.Sum256(tail))
+	return &source{ReadCloser: file, size: info.Size(), version: version, local: true, tail: func() []byte { return tail }}, nil
 }

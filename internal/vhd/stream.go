@@ -19,6 +19,7 @@ const gzipMagic = "\x1f\x8b"
 // stream is a source, inflated if need be and hashed as it is stored.
 type stream struct {
 	disk     io.Reader
+	gzipped  bool
 	stored   *io.PipeReader
 	digest   hash.Hash
 	consumed atomic.Int64
@@ -47,6 +48,7 @@ func newStream(s *source) (*stream, error) {
 		return st, explain(err)
 	}
 	st.disk = inflater
+	st.gzipped = true
 	return st, checkName(inflater.Name)
 }
 

@@ -62,11 +62,6 @@ func (im Image) Upload(ctx context.Context, client *pageblob.Client) error {
 	})
 }
 
-// Probe fails if Upload would refuse the image from its name or its first bytes.
-func (im Image) Probe(ctx context.Context) error {
-	return im.read(ctx, func(*source, *stream, []byte, bool) error { return nil })
-}
-
 // read opens the image, checks how it starts, and hands it to use with its first window.
 func (im Image) read(ctx context.Context, use func(src *source, st *stream, first []byte, end bool) error) (err error) {
 	defer func() {
@@ -98,21 +93,28 @@ func (im Image) read(ctx context.Context, use func(src *source, st *stream, firs
 }
 
 // copyPages sends every whole page, and returns the file's size and last bytes.
-func (im Image) copyPages(ctx context.Context, blob *destination, st *stream, data []byte, end bool) (size int64, footer []byte, err error) {
+func (im Image) copyPages(ctx context.Context, blob *destination, st *stream, first []byte, end bool) (size int64, footer []byte, err error) {
 	pages := newPageWriter(ctx, blob)
-	defer func() { err = cmp.Or(pages.wait(), err) }()
+	size, footer, err = im.scan(st, first, end, pages.add)
+	if err == nil {
+		err = pages.flush()
+	}
+	return size, footer, cmp.Or(pages.wait(), err)
+}
+
+// scan hands on the whole pages of each window, from the first that read gave, and returns the file's size and last bytes.
+func (im Image) scan(st *stream, data []byte, end bool, use func(offset int64, pages []byte) error) (size int64, footer []byte, err error) {
 	for {
 		if size+int64(len(data)) > cmp.Or(im.limit, maxDisk)+FooterSize {
 			return 0, nil, errors.New("inflates past 1023 GiB, the largest disk that a stamp makes")
 		}
-		if err := pages.add(size, data[:len(data)/pageSize*pageSize]); err != nil {
+		if err := use(size, data[:len(data)/pageSize*pageSize]); err != nil {
 			return 0, nil, err
 		}
 		size += int64(len(data))
-		footer = append(footer, data[max(0, len(data)-FooterSize):]...)
-		footer = footer[max(0, len(footer)-FooterSize):]
+		footer = lastBytes(footer, data)
 		if end {
-			return size, footer, pages.flush()
+			return size, footer, nil
 		}
 		var n int
 		if n, end, err = st.fill(data[:window]); err != nil {
@@ -120,4 +122,10 @@ func (im Image) copyPages(ctx context.Context, blob *destination, st *stream, da
 		}
 		data = data[:n]
 	}
+}
+
+// lastBytes returns the last FooterSize bytes of earlier followed by more.
+func lastBytes(earlier, more []byte) []byte {
+	earlier = append(earlier, more[max(0, len(more)-FooterSize):]...)
+	return earlier[max(0, len(earlier)-FooterSize):]
 }
