@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
@@ -21,8 +20,6 @@ import (
 const (
 	userAgent        = "openshift-azurestack"
 	userAgentVersion = "v" + spec.OpenShiftVersion
-	// pollEvery applies where the stamp sends no Retry-After.
-	pollEvery = 5 * time.Second
 )
 
 // Client is a signed-in session with one subscription.
@@ -139,11 +136,7 @@ func (c *Client) write(ctx context.Context, method, id string, body any, when Pr
 		return err
 	}
 	defer response.Body.Close()
-	poller, err := runtime.NewPoller[struct{}](response, c.pipeline, nil)
-	if err == nil {
-		_, err = poller.PollUntilDone(ctx, &runtime.PollUntilDoneOptions{Frequency: pollEvery})
-	}
-	return describe(method, id, err)
+	return describe(method, id, c.await(ctx, response))
 }
 
 func fetch[T any](ctx context.Context, c *Client, method, url string, body any) (result T, _ error) {
@@ -178,11 +171,12 @@ func (c *Client) send(ctx context.Context, method, url string, body any, when Pr
 	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
 		err = runtime.NewResponseError(response)
 	}
-	return response, describe(method, request.Raw().URL.Path, err)
+	return response, c.explainRejectedToken(describe(method, request.Raw().URL.Path, err))
 }
 
 func (c *Client) url(path string) string {
 	path, query, _ := strings.Cut(path, "?")
-	escaped := (&url.URL{Path: path}).EscapedPath()
+	// The DNS API marks a record's name as not to be encoded, so *.apps goes as it is.
+	escaped := strings.ReplaceAll((&url.URL{Path: path}).EscapedPath(), "%2A", "*")
 	return c.ARM + escaped + "?" + strings.TrimPrefix(query+"&api-version="+c.APIVersion(path), "&")
 }

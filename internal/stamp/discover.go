@@ -23,10 +23,17 @@ type Environment struct {
 	ARM string
 	// ClockSkew is the stamp's clock less ours. It is nil if the stamp sent no date.
 	ClockSkew *time.Duration
+
+	// advertised is what the stamp itself names, whatever the settings put in its place.
+	advertised spec.Endpoints
 }
 
 // ADFS reports whether the stamp signs in with AD FS, and not with Entra ID.
-func (e Environment) ADFS() bool { return strings.EqualFold(path.Base(e.Login), adfsTenant) }
+func (e Environment) ADFS() bool { return isADFS(e.Login) }
+
+func (e Environment) advertisesADFS() bool { return isADFS(e.advertised.Login) }
+
+func isADFS(login string) bool { return strings.EqualFold(path.Base(login), adfsTenant) }
 
 // Now is the time by the stamp's clock.
 func (e Environment) Now() time.Time { return time.Now().Add(*cmp.Or(e.ClockSkew, new(time.Duration))) }
@@ -62,8 +69,9 @@ func discover(ctx context.Context, client *http.Client, config spec.Stamp) (Envi
 
 	_, suffix, _ := strings.Cut(endpoint.Hostname(), ".")
 	env := Environment{ARM: config.ARMEndpoint, Endpoints: config.Endpoints}
-	env.Login = cmp.Or(env.Login, metadata.Authentication.LoginEndpoint)
-	env.Audience = cmp.Or(env.Audience, cmp.Or(metadata.Authentication.Audiences...))
+	env.advertised = spec.Endpoints{Login: metadata.Authentication.LoginEndpoint, Audience: cmp.Or(metadata.Authentication.Audiences...)}
+	env.Login = cmp.Or(env.Login, env.advertised.Login)
+	env.Audience = cmp.Or(env.Audience, env.advertised.Audience)
 	env.Graph = cmp.Or(env.Graph, metadata.GraphEndpoint)
 	env.StorageSuffix = cmp.Or(env.StorageSuffix, suffix)
 	if env.Login == "" || env.Audience == "" {
