@@ -1,12 +1,14 @@
 PLUGINS := $(addprefix bin/pulumi-resource-,azure-native tls openshift)
-# Without a Pulumi on PATH, one is built into bin/.
-PULUMI := $(if $(filter-out $(CURDIR)/bin/pulumi,$(shell command -v pulumi)),,bin/pulumi bin/pulumi-language-go)
-export PATH := $(PATH):$(CURDIR)/bin:$(CURDIR)/bin/npm/node_modules/.bin:$(CURDIR)/bin/conda/bin
+# Without a recent Pulumi on PATH, one is built into bin/, which then comes first.
+OTHER_PULUMI := $(filter-out $(CURDIR)/bin/pulumi,$(shell command -v pulumi))
+RECENT_PULUMI := $(if $(OTHER_PULUMI),$(shell tools/pulumi-is-recent '$(OTHER_PULUMI)' && echo yes))
+PULUMI := $(if $(RECENT_PULUMI),,bin/pulumi bin/pulumi-language-go)
+export PATH := $(if $(RECENT_PULUMI),$(PATH):$(CURDIR)/bin,$(CURDIR)/bin:$(PATH)):$(CURDIR)/bin/npm/node_modules/.bin:$(CURDIR)/bin/conda/bin
 GIB ?= 16
 STACK ?= dev
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build demo test test-peers soak scale lint bench preview dist clean
+.PHONY: build demo test test-peers soak scale lint apidiff bench preview dist clean
 
 build: $(PULUMI)
 	go build -o bin/ . ./cmd/...
@@ -41,6 +43,10 @@ lint: bin/golangci-lint
 	bin/golangci-lint run
 	cd tests/cloudcontroller && go vet . && ../../bin/golangci-lint run
 
+apidiff: bin/apidiff
+	cd tools/apidiff && go test .
+	bin/apidiff tests/compat/testdata/*/api.zip
+
 bench: bin/npm/node_modules/.bin/azurite-blob
 	go run ./tests/bench -gib $(GIB)
 
@@ -59,6 +65,9 @@ bin/pulumi-language-go: tools/language-host/go.mod tools/pulumi-language-go tool
 
 bin/cloud-controller: $(wildcard tests/cloudcontroller/*)
 	cd tests/cloudcontroller && go build -o ../../$@ .
+
+bin/apidiff: $(wildcard tools/apidiff/*)
+	cd tools/apidiff && go build -o ../../$@ .
 
 bin/golangci-lint: tools/lint/go.mod
 	cd tools/lint && go build -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint

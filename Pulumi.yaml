@@ -1,5 +1,7 @@
 name: openshift-azurestack
 description: OpenShift on Azure Stack Hub
+# Older versions can damage the state in `up --refresh`, or cannot open a bucket.
+requiredPulumiVersion: ">=3.246.0"
 runtime:
   name: go
   options:

@@ -2,12 +2,14 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"os"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/providers"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -24,6 +26,11 @@ func (s *server) CheckConfig(ctx context.Context, request *pulumirpc.CheckReques
 	if err != nil || !known {
 		return response, err
 	}
+	// Default providers are disabled, but `pulumi import` makes one all the same, with no settings.
+	if config.ARMEndpoint == "" && isDefaultProvider(request.GetUrn()) {
+		response.Failures = s.failures(errNoImport)
+		return response, nil
+	}
 	found, err := stamp.FindPrincipal(config, os.Getenv)
 	// A first mistake must not reach the state, where DiffConfig would defend it.
 	if err == nil && len(request.GetOlds().GetFields()) == 0 {
@@ -36,6 +43,10 @@ func (s *server) CheckConfig(ctx context.Context, request *pulumirpc.CheckReques
 	response.Inputs = &structpb.Struct{Fields: maps.Clone(request.GetNews().GetFields())}
 	response.Inputs.Fields["subscriptionId"] = structpb.NewStringValue(found.SubscriptionID)
 	return response, nil
+}
+
+func isDefaultProvider(urn string) bool {
+	return resource.URN(urn).IsValid() && providers.IsDefaultProvider(resource.URN(urn))
 }
 
 func (s *server) tryConfig(ctx context.Context, config spec.Stamp) error {
@@ -74,6 +85,10 @@ func (s *server) DiffConfig(_ context.Context, request *pulumirpc.DiffRequest) (
 }
 
 func (s *server) Configure(_ context.Context, request *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
+	// Without the old inputs, a Delete would see no owner and leave everything. A Pulumi so old ignores requiredPulumiVersion.
+	if !request.GetSendsOldInputsToDelete() {
+		return nil, errors.New("this Pulumi is too old to delete what it makes here; upgrade it to the requiredPulumiVersion in Pulumi.yaml")
+	}
 	config, _, err := s.readConfig(request.GetArgs())
 	s.mu.Lock()
 	defer s.mu.Unlock()

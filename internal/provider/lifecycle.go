@@ -15,6 +15,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
+var errNoImport = errors.New("importing or looking up a resource is not supported: these plugins manage only what they made, " +
+	"through explicit providers; to use what exists, name it in network.existing, dns.zoneResourceGroup, cluster.resourceGroup or image.blobUrl")
+
 // envelope is a request, whichever message it came in.
 type envelope struct {
 	urn, id                  string
@@ -141,7 +144,7 @@ func (s *server) Read(ctx context.Context, request *pulumirpc.ReadRequest) (*pul
 	e := envelope{urn: request.GetUrn(), id: request.GetId(), inputs: request.GetInputs(), state: request.GetProperties()}
 	return response, s.dispatch(ctx, e, func(ctx context.Context, r Resource, call *Call) error {
 		if len(call.Inputs) == 0 {
-			return errors.New("this plugin does not import or look up resources: it manages only what it made")
+			return errNoImport
 		}
 		result, err := r.Read(ctx, call)
 		if err != nil || result == nil {
