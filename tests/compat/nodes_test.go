@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -79,9 +80,7 @@ func rolloutCauses(t *testing.T, s *rig.Stack) map[string]string {
 	objects := map[string]json.RawMessage{}
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) {
 		for _, cluster := range world.Clusters {
-			for key, object := range cluster.Objects {
-				objects[key] = object
-			}
+			maps.Copy(objects, cluster.Objects)
 		}
 	})
 	causes := map[string]string{}
