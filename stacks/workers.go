@@ -71,11 +71,17 @@ func (p *plan) poolArgs(common components.WorkerPoolArgs) (pools []components.Wo
 }
 
 func (p *plan) layout() (layout components.Layout) {
+	evictsNodeManager := func(taint config.Taint) bool {
+		return taint.Effect == "NoExecute" && taint.Key != components.InfraLabel
+	}
 	repels := func(taint config.Taint) bool { return taint.Effect != "PreferNoSchedule" }
 	for _, pool := range p.Workers {
 		layout.Workers += *pool.Replicas
 		if !slices.ContainsFunc(pool.Taints, repels) {
 			layout.Untainted += *pool.Replicas
+		}
+		if pool.ManagedBy == config.ByMachineAPI && slices.ContainsFunc(pool.Taints, evictsNodeManager) {
+			layout.EarlyEviction = append(layout.EarlyEviction, pool.Name)
 		}
 		if pool.Role == config.RoleInfra {
 			layout.Infra += *pool.Replicas

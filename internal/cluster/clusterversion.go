@@ -48,9 +48,14 @@ func (cv clusterVersion) completed() release.Version {
 	return cv.target()
 }
 
-// pending returns the version of an update that has been asked for and has not begun, or "".
+// pending names an update that has been asked for and has not begun, or returns "". A request may have only an image.
 func (cv clusterVersion) pending() string {
-	if update := cv.Spec.DesiredUpdate; update != nil && update.Version != cv.Status.Desired.Version {
+	switch update := cv.Spec.DesiredUpdate; {
+	case update == nil:
+		return ""
+	case update.Version == "" && update.Image != cv.Status.Desired.Image:
+		return update.Image
+	case update.Version != cv.Status.Desired.Version:
 		return update.Version
 	}
 	return ""

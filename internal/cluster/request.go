@@ -77,11 +77,40 @@ func (c *Client) withdraw(ctx context.Context) error {
 	return c.patch(ctx, clusterVersionPath, patch)
 }
 
-// withdrawAfter outlasts a Ctrl-C or a timeout, and adds to the failure what became of the request.
-func (c *Client) withdrawAfter(ctx context.Context, failure error) error {
-	wait := &Wait{Setting: "a fixed limit", Timeout: time.Minute, Status: func(string) {}}
-	if err := wait.For(context.WithoutCancel(ctx), "its withdrawal", c.withdraw); err != nil {
-		return fmt.Errorf("%w\nThe request may still be waiting, and would start unattended; run `pulumi up` or `oc adm upgrade --clear`: %w", failure, err)
+// Abandoned returns the version of a request of ours that a killed run left waiting, or "".
+func (c *Client) Abandoned(ctx context.Context) (string, error) {
+	cv, err := c.clusterVersion(ctx)
+	if err != nil || !cv.pendingIsOurs() {
+		return "", err
 	}
-	return fmt.Errorf("%w\nNo request is left waiting, so no update starts unattended", failure)
+	return cv.pending(), nil
+}
+
+// WithdrawAbandoned must come before any other change to the cluster, which might remove what holds the request back.
+func (c *Client) WithdrawAbandoned(ctx context.Context, wait *Wait) error {
+	return wait.For(ctx, "the ClusterVersion", c.withdraw)
+}
+
+// withdrawAfter outlasts a Ctrl-C or a timeout, and adds to the failure what became of the request.
+func (c *Client) withdrawAfter(ctx context.Context, version string, failure error) error {
+	var cv clusterVersion
+	wait := &Wait{Setting: "a fixed limit", Timeout: time.Minute, Status: func(string) {}}
+	err := wait.For(context.WithoutCancel(ctx), "its withdrawal", func(ctx context.Context) (err error) {
+		if err := c.withdraw(ctx); err != nil {
+			return err
+		}
+		// The cluster may be in the middle of accepting the request, and reads its spec again only afterwards.
+		cv, err = c.clusterVersion(ctx)
+		if err == nil && cv.Status.ObservedGeneration < cv.Generation {
+			return errors.New("the cluster has not confirmed it")
+		}
+		return err
+	})
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w\nThe update may yet start; look with `oc adm upgrade`, and withdraw it with --clear: %w", failure, err)
+	case cv.target() == release.Version(version):
+		return fmt.Errorf("%w\nThe cluster had already begun the update, and goes on with it; run `pulumi up` to follow it", failure)
+	}
+	return fmt.Errorf("%w\nThe request is withdrawn, so no update starts unattended", failure)
 }

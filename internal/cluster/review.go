@@ -9,6 +9,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
@@ -18,15 +19,22 @@ import (
 type Upgrade struct {
 	// Update has no Version if only the terms change.
 	spec.Update
-	Terms, FormerTerms spec.UpdateTerms
+	Terms spec.UpdateTerms
+	// FormerChannel is the one that the stack named at its last run.
+	FormerChannel string
 }
 
 // Review is what the cluster would say to an Upgrade.
 type Review struct {
 	// Problems would have it rejected.
 	Problems, Warnings problem.List
-	// Abandoned is the version of a request of ours that a killed run left waiting, if there is one.
-	Abandoned string
+	// Abandoned says that a killed run left a request of ours waiting.
+	Abandoned bool
+	// TermsDiffer says that the cluster does not have the Upgrade's terms.
+	TermsDiffer bool
+	// Target is the release that the cluster runs or, if it is Updating, is on its way to.
+	Target   string
+	Updating bool
 }
 
 // ReviewUpgrade changes nothing. It takes the Upgrade's terms as if they were applied.
@@ -38,9 +46,12 @@ func (c *Client) ReviewUpgrade(ctx context.Context, upgrade Upgrade) (Review, er
 	return facts.review(upgrade), nil
 }
 
-func (f updateFacts) review(u Upgrade) (r Review) {
-	if f.pendingIsOurs() {
-		r.Abandoned = f.pending()
+func (f updateFacts) review(u Upgrade) Review {
+	r := Review{
+		Abandoned:   f.pendingIsOurs(),
+		TermsDiffer: !f.hasTerms(u.Terms),
+		Target:      string(f.target()),
+		Updating:    f.completed() != f.target(),
 	}
 	f.reviewTerms(u, &r)
 	target := release.Version(u.Version)
@@ -77,17 +88,17 @@ func (f updateFacts) reviewTerms(u Upgrade, r *Review) {
 	if channel != "" && len(known) > 0 && !slices.Contains(known, channel) {
 		r.Warnings.Addf("cluster.channel", "%s does not hold %s, so it will offer no update; these do: %s", channel, f.target(), strings.Join(known, ", "))
 	}
-	if channel == "" && u.FormerTerms.Channel != "" {
+	if channel == "" && u.FormerChannel != "" {
 		r.Warnings.Addf("cluster.channel", "is no longer set; the cluster keeps %s", cmp.Or(f.Spec.Channel, "none"))
 	}
 	for _, key := range u.Terms.Acknowledge {
-		if f.applies(key) && f.gates[key] == "" {
+		if f.applies(key) && f.gates.Data[key] == "" {
 			r.Warnings.Addf("cluster.acknowledge", "has %s, and the cluster has no such gate", key)
 		}
 	}
-	if pending := f.pending(); pending != "" && !f.pendingIsOurs() && pending != u.Version {
-		r.Warnings.Addf("cluster.version", "an update to %s that this stack did not ask for is waiting, and starts as soon as the cluster can take it; "+
-			"`oc adm upgrade --clear` withdraws it", pending)
+	if f.pending() != "" && !f.pendingIsOurs() {
+		r.Warnings.Addf("cluster.version", "a request for %s is waiting without this stack's mark, and starts as soon as the cluster can take it; "+
+			"`oc adm upgrade --clear` withdraws it", f.pending())
 	}
 }
 
@@ -148,7 +159,8 @@ func (f updateFacts) reviewSignature(u Upgrade, r *Review) {
 	}
 	for _, store := range f.signatures {
 		for key := range store.BinaryData {
-			if _, leaving := u.FormerTerms.Signatures[key]; strings.HasPrefix(key, spec.SignaturePrefix(u.Image)) && !leaving {
+			// Our own store is about to hold just the Terms.
+			if store.Name != manifest.SignatureStore && strings.HasPrefix(key, spec.SignaturePrefix(u.Image)) {
 				return
 			}
 		}
@@ -163,10 +175,10 @@ func (f updateFacts) reviewSignature(u Upgrade, r *Review) {
 }
 
 func (f updateFacts) reviewGates(u Upgrade, r *Review) {
-	for _, key := range slices.Sorted(maps.Keys(f.gates)) {
-		byOthers := f.acks[key] == "true" && !slices.Contains(u.FormerTerms.Acknowledge, key)
+	for _, key := range slices.Sorted(maps.Keys(f.gates.Data)) {
+		byOthers := f.acks.Data[key] == "true" && !slices.Contains(f.ourTerms().Acknowledge, key)
 		if f.applies(key) && !byOthers && !slices.Contains(u.Terms.Acknowledge, key) {
-			r.Problems.Addf("cluster.acknowledge", "lacks the gate %s; add it once you have dealt with this: %s", key, oneLine(f.gates[key]))
+			r.Problems.Addf("cluster.acknowledge", "lacks the gate %s; add it once you have dealt with this: %s", key, oneLine(f.gates.Data[key]))
 		}
 	}
 }

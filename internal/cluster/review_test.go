@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
@@ -31,7 +32,7 @@ func cluster419() (f updateFacts) {
 		}},
 		Conditions: []configv1.ClusterOperatorStatusCondition{{Type: configv1.RetrievedUpdates, Status: configv1.ConditionTrue}},
 	}
-	f.gates = map[string]string{gate: "Some APIs\ngo.", "ack-4.18-over": "For an earlier minor."}
+	f.gates.Data = map[string]string{gate: "Some APIs\ngo.", "ack-4.18-over": "For an earlier minor."}
 	f.operators = []configv1.ClusterOperator{blocking("cloud-credential", "MissingUpgradeableAnnotation")}
 	return f
 }
@@ -54,10 +55,15 @@ func retrieval(reason string) func(*updateFacts) {
 func TestAReviewSaysWhatTheClusterWould(t *testing.T) {
 	acknowledged := spec.UpdateTerms{Acknowledge: []string{gate}}
 	signed := spec.UpdateTerms{Signatures: map[string]string{"sha256-abc-1": "c2ln"}}
-	acknowledgedLive := func(f *updateFacts) { f.acks = map[string]string{gate: "true"} }
+	acknowledgedLive := func(f *updateFacts) { f.acks.Data = map[string]string{gate: "true"} }
+	acknowledgedByUs := func(f *updateFacts) {
+		acknowledgedLive(f)
+		f.acks.Annotations = map[string]string{manifest.AcknowledgedAnnotation: gate}
+	}
 	for name, tc := range map[string]struct {
 		version, image     string
-		terms, former      spec.UpdateTerms
+		terms              spec.UpdateTerms
+		formerChannel      string
 		arrange            func(*updateFacts)
 		problems, warnings []string
 	}{
@@ -66,7 +72,7 @@ func TestAReviewSaysWhatTheClusterWould(t *testing.T) {
 		"an open gate is listed with its text":     {version: "4.20.1", problems: []string{"cluster.acknowledge: lacks the gate " + gate + "; add it once you have dealt with this: Some APIs go."}},
 		"a gate in the stack file is closed":       {version: "4.20.1", terms: acknowledged},
 		"so is one that was acknowledged by hand":  {version: "4.20.1", arrange: acknowledgedLive},
-		"but not one that leaves the stack file":   {version: "4.20.1", former: acknowledged, arrange: acknowledgedLive, problems: []string{"lacks the gate"}},
+		"but not one that leaves the stack file":   {version: "4.20.1", arrange: acknowledgedByUs, problems: []string{"lacks the gate"}},
 		"a misspelt gate is pointed out":           {terms: spec.UpdateTerms{Acknowledge: []string{"ack-4.19-removal", "ack-4.20-later"}}, warnings: []string{"has ack-4.19-removal, and the cluster has no such gate"}},
 		"a downgrade is refused":                   {version: "4.19.2", image: image, problems: []string{"cannot be downgraded"}},
 		"so is a jump, even with an image":         {version: "4.21.0", image: image, problems: []string{"go to 4.20 first"}},
@@ -75,7 +81,7 @@ func TestAReviewSaysWhatTheClusterWould(t *testing.T) {
 			version: "4.20.9", terms: spec.UpdateTerms{Channel: "fast-4.20", Acknowledge: []string{gate}},
 			warnings: []string{"fast-4.20 does not hold 4.19.3", "can be seen only once"},
 		},
-		"a channel that is unset stays":  {former: spec.UpdateTerms{Channel: "stable-4.20"}, warnings: []string{"the cluster keeps stable-4.20"}},
+		"a channel that is unset stays":  {formerChannel: "stable-4.20", warnings: []string{"the cluster keeps stable-4.20"}},
 		"a risk is refused and named":    {version: "4.19.5", problems: []string{"set cluster.releaseImage to " + image, "the risk Leak: Memory leaks. (https://risks.test/1)"}},
 		"and accepted through its image": {version: "4.19.5", image: image, warnings: []string{"the risk Leak"}},
 		"an operator's block is named": {
@@ -110,7 +116,11 @@ func TestAReviewSaysWhatTheClusterWould(t *testing.T) {
 		},
 		"so is somebody else's request": {
 			arrange:  func(f *updateFacts) { f.Spec.DesiredUpdate = &configv1.Update{Version: "4.20.1"} },
-			warnings: []string{"an update to 4.20.1 that this stack did not ask for"},
+			warnings: []string{"a request for 4.20.1 is waiting"},
+		},
+		"even if it has only an image": {
+			arrange:  func(f *updateFacts) { f.Spec.DesiredUpdate = &configv1.Update{Image: image} },
+			warnings: []string{"a request for " + image + " is waiting"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -118,7 +128,7 @@ func TestAReviewSaysWhatTheClusterWould(t *testing.T) {
 			if tc.arrange != nil {
 				tc.arrange(&facts)
 			}
-			review := facts.review(Upgrade{Update: spec.Update{Version: tc.version, Image: tc.image}, Terms: tc.terms, FormerTerms: tc.former})
+			review := facts.review(Upgrade{Update: spec.Update{Version: tc.version, Image: tc.image}, Terms: tc.terms, FormerChannel: tc.formerChannel})
 			assertLines(t, tc.problems, review.Problems)
 			assertLines(t, tc.warnings, review.Warnings)
 		})

@@ -24,7 +24,7 @@ type Change struct {
 
 // Roll makes a change, and waits until the cluster has taken it up. Every part of it can be repeated.
 func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
-	rollout := &rollout{client: c, before: map[string]string{}, patience: wait.patience()}
+	rollout := &rollout{client: c, before: map[string]string{}, patience: wait.patience(renderTime)}
 	for _, o := range change.Apply {
 		if err := c.applyOne(ctx, wait, rollout, o, change.Resumed); err != nil {
 			return err
@@ -79,8 +79,8 @@ func (c *Client) retireOne(ctx context.Context, wait *Wait, rollout *rollout, pa
 
 // TrustBundle returns the CAs that the nodes trust beside the public ones.
 func (c *Client) TrustBundle(ctx context.Context) (string, error) {
-	data, err := c.configMapData(ctx, TrustBundlePath)
-	return data["ca-bundle.crt"], err
+	bundle, err := c.configMap(ctx, TrustBundlePath)
+	return bundle.Data["ca-bundle.crt"], err
 }
 
 // restartConsumers deletes the pods that took a Secret when they started. Their controllers make new ones.

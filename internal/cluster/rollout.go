@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
@@ -14,6 +15,9 @@ import (
 
 // TrustBundlePath is the ConfigMap whose CAs the nodes trust, whether or not the Proxy names it.
 const TrustBundlePath = "/api/v1/namespaces/openshift-config/configmaps/user-ca-bundle"
+
+// renderTime is many times what the machine config operator takes to render a change.
+const renderTime = 5 * time.Minute
 
 // nodeSettings are the objects, beside MachineConfigs and mirrors, that every pool's config is rendered from.
 var nodeSettings = []string{

@@ -16,7 +16,7 @@ func TestAChangeThatRendersTheSameConfigIsWaitedForOnlySoLong(t *testing.T) {
 		wait := &Wait{Timeout: 4 * time.Hour, Status: func(string) {}}
 		var pool mcfgv1.MachineConfigPool
 		pool.Name, pool.Spec.Configuration.Name = "worker", "rendered-1"
-		r := &rollout{before: map[string]string{"worker": "rendered-1"}, patience: wait.patience()}
+		r := &rollout{before: map[string]string{"worker": "rendered-1"}, patience: wait.patience(renderTime)}
 
 		began := time.Now()
 		require.NoError(t, wait.For(t.Context(), "the pool", func(ctx context.Context) error { return r.rendered(ctx, pool) }))

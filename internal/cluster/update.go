@@ -5,28 +5,34 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
-const cloudCredentialPath = "/apis/operator.openshift.io/v1/cloudcredentials/cluster"
+const (
+	cloudCredentialPath = "/apis/operator.openshift.io/v1/cloudcredentials/cluster"
+	// noticeTime outlasts a stale Upgradeable condition. The cluster version operator looks
+	// every two to four minutes, and skips a turn that comes within two of its last check.
+	noticeTime = 10 * time.Minute
+	// retryTime lets the cluster try a rejected release a few more times.
+	retryTime = 5 * time.Minute
+)
 
 // Upgrade applies the terms, and then brings the cluster and its pools to the version, if there is one.
 // Every part of it can be repeated. However it ends, it leaves no request that the cluster has not accepted:
 // the cluster would keep trying that, and start it unattended once the obstacle was gone.
 func (c *Client) Upgrade(ctx context.Context, wait *Wait, u Upgrade) error {
 	// Before the terms, which might let through what a killed run left.
-	if err := wait.For(ctx, "the ClusterVersion", c.withdraw); err != nil {
+	if err := c.WithdrawAbandoned(ctx, wait); err != nil {
 		return err
 	}
-	terms, err := manifest.UpdateTerms(u.FormerTerms, u.Terms)
-	if err != nil {
-		return err
-	}
-	if err := c.Roll(ctx, wait, Change{Apply: terms}); err != nil || u.Version == "" {
+	err := wait.For(ctx, "the channel, acknowledgements and signatures", func(ctx context.Context) error { return c.applyTerms(ctx, u.Terms) })
+	if err != nil || u.Version == "" {
 		return err
 	}
 	if err := c.startUpdate(ctx, wait, u); err != nil {
@@ -39,16 +45,34 @@ func (c *Client) Upgrade(ctx context.Context, wait *Wait, u Upgrade) error {
 	return c.awaitPools(ctx, wait, "every pool to have "+u.Version, c.hasRelease(u.Version))
 }
 
+func (c *Client) applyTerms(ctx context.Context, wanted spec.UpdateTerms) error {
+	facts, err := c.updateFacts(ctx)
+	if err != nil {
+		return err
+	}
+	patches, err := manifest.UpdateTerms(facts.ourTerms(), wanted)
+	if err != nil {
+		return err
+	}
+	for _, patch := range patches {
+		if _, err := c.Apply(ctx, patch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (c *Client) startUpdate(ctx context.Context, wait *Wait, u Upgrade) error {
 	var image string
-	patience := wait.patience()
+	var review Review
+	patience := wait.patience(noticeTime)
 	err := wait.For(ctx, "the cluster to allow the update to "+u.Version, func(ctx context.Context) error {
 		facts, err := c.updateFacts(ctx)
 		if err != nil || facts.target() == release.Version(u.Version) {
 			return err
 		}
 		// A new channel or acknowledgement takes the cluster some time to notice.
-		review := facts.review(u)
+		review = facts.review(u)
 		if err := review.Problems.Err("with the update"); err != nil {
 			return patience.tolerate(err)
 		}
@@ -67,11 +91,17 @@ func (c *Client) startUpdate(ctx context.Context, wait *Wait, u Upgrade) error {
 	if err != nil {
 		return err
 	}
+	// The preview could not see the risks that a new channel would name.
+	if u.Terms.Channel != u.FormerChannel {
+		for _, warning := range review.Warnings {
+			wait.Warn(warning.String())
+		}
+	}
 
-	patience = wait.patience()
+	patience = wait.patience(retryTime)
 	err = wait.For(ctx, "the cluster to accept "+u.Version, func(ctx context.Context) error { return c.requestUpdate(ctx, patience, u.Version, image) })
 	if err != nil {
-		return c.withdrawAfter(ctx, err)
+		return c.withdrawAfter(ctx, u.Version, err)
 	}
 	return nil
 }

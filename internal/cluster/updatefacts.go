@@ -2,12 +2,18 @@ package cluster
 
 import (
 	"context"
+	"encoding/base64"
+	"maps"
+	"slices"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 const (
@@ -20,7 +26,7 @@ const (
 // updateFacts is all that the cluster version operator goes by.
 type updateFacts struct {
 	clusterVersion
-	gates, acks map[string]string
+	gates, acks corev1.ConfigMap
 	operators   []configv1.ClusterOperator
 	signatures  []corev1.ConfigMap
 	pools       []mcfgv1.MachineConfigPool
@@ -31,10 +37,10 @@ func (c *Client) updateFacts(ctx context.Context) (facts updateFacts, err error)
 	if facts.clusterVersion, err = c.clusterVersion(ctx); err != nil {
 		return facts, err
 	}
-	if facts.gates, err = c.configMapData(ctx, managedConfigMaps+"/admin-gates"); err != nil {
+	if facts.gates, err = c.configMap(ctx, managedConfigMaps+"/admin-gates"); err != nil {
 		return facts, err
 	}
-	if facts.acks, err = c.configMapData(ctx, acksPath); err != nil {
+	if facts.acks, err = c.configMap(ctx, acksPath); err != nil {
 		return facts, err
 	}
 	if facts.pools, err = c.pools(ctx); err != nil {
@@ -53,14 +59,6 @@ func (c *Client) updateFacts(ctx context.Context) (facts updateFacts, err error)
 	return facts, err
 }
 
-func (c *Client) configMapData(ctx context.Context, path string) (map[string]string, error) {
-	found, err := get[corev1.ConfigMap](ctx, c, path)
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	}
-	return found.Data, err
-}
-
 // offline reports whether the cluster has tried to reach its update service, and could not.
 func (f updateFacts) offline() bool {
 	return f.condition(configv1.RetrievedUpdates).Reason == "RemoteFailed"
@@ -69,4 +67,36 @@ func (f updateFacts) offline() bool {
 // applies reports whether a gate's key is for the minor that the cluster would leave.
 func (f updateFacts) applies(key string) bool {
 	return strings.HasPrefix(key, "ack-"+f.completed().MinorName()+"-")
+}
+
+// configMap returns an empty one for one that does not exist.
+func (c *Client) configMap(ctx context.Context, path string) (corev1.ConfigMap, error) {
+	found, err := get[corev1.ConfigMap](ctx, c, path)
+	if apierrors.IsNotFound(err) {
+		return corev1.ConfigMap{}, nil
+	}
+	return found, err
+}
+
+// ourTerms returns the acknowledgements and signatures that the cluster has from us.
+func (f updateFacts) ourTerms() spec.UpdateTerms {
+	terms := spec.UpdateTerms{Acknowledge: strings.Fields(f.acks.Annotations[manifest.AcknowledgedAnnotation]), Signatures: map[string]string{}}
+	for _, store := range f.signatures {
+		if store.Name != manifest.SignatureStore {
+			continue
+		}
+		for key, signature := range store.BinaryData {
+			terms.Signatures[key] = base64.StdEncoding.EncodeToString(signature)
+		}
+	}
+	return terms
+}
+
+// hasTerms reports whether the cluster has just these acknowledgements and signatures from us, and this channel.
+func (f updateFacts) hasTerms(wanted spec.UpdateTerms) bool {
+	ours := f.ourTerms()
+	unset := func(key string) bool { return f.acks.Data[key] != "true" }
+	return (wanted.Channel == "" || wanted.Channel == f.Spec.Channel) &&
+		slices.Equal(ours.Acknowledge, wanted.Acknowledge) && !slices.ContainsFunc(wanted.Acknowledge, unset) &&
+		maps.Equal(ours.Signatures, wanted.Signatures)
 }

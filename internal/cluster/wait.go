@@ -86,9 +86,10 @@ type patience struct {
 	since time.Time
 }
 
-// patience outlasts the two minutes between the cluster version operator's
-// checks, and leaves most of a short Timeout for what follows.
-func (w *Wait) patience() *patience { return &patience{limit: min(5*time.Minute, w.Timeout/4)} }
+// patience leaves most of a short Timeout for what follows.
+func (w *Wait) patience(limit time.Duration) *patience {
+	return &patience{limit: min(limit, w.Timeout/4)}
+}
 
 // exhausted counts from the first time that it is asked.
 func (p *patience) exhausted() bool {

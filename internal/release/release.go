@@ -24,7 +24,7 @@ type Minor struct {
 }
 
 // minors has no column for the type of the config server's Secret, which
-// changed in 4.19. We never write that type, since no release lets it change.
+// changed in 4.19. We never write that type, since no release lets it be edited.
 var minors = []Minor{
 	{Name: "4.16", Next: "4.17", LoadBalancerSKU: names.Basic, RHCOS: 9},
 	{Name: "4.17", Next: "4.18", LoadBalancerSKU: names.Basic, RHCOS: 9},

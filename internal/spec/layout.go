@@ -9,6 +9,9 @@ type Layout struct {
 	Untainted int `pulumi:"untainted"`
 	// Infra counts those that the router and the registry are confined to.
 	Infra int `pulumi:"infra"`
+	// EarlyEviction names the pools whose nodes would have a NoExecute taint from their first moment, as
+	// those of the machine API do. The taint whose key is InfraLabel does no harm, and does not count.
+	EarlyEviction []string `pulumi:"earlyEviction"`
 }
 
 // Placement is what a cluster has decided about its own pods.
@@ -36,6 +39,10 @@ func (l Layout) Shortages(p Placement) (shortages []string) {
 	}
 	if l.Infra > 0 && l.Infra < need {
 		shortages = append(shortages, "this cluster's router and registry each need two nodes, and the infra pools have one; give them two, or none")
+	}
+	for _, pool := range l.EarlyEviction {
+		shortages = append(shortages, fmt.Sprintf(
+			"the machine API gives the nodes of pool %s their NoExecute taint before the cloud node manager has run, which then never does; use NoSchedule, or the key %s", pool, InfraLabel))
 	}
 	return shortages
 }

@@ -22,6 +22,7 @@ func TestWhichLayoutsHostTheClustersOwnPods(t *testing.T) {
 		"one tainted worker":              {layout: Layout{Workers: 1}, want: "needs one node"},
 		"two, of which one is tainted":    {layout: Layout{Workers: 2, Untainted: 1}, want: "needs two nodes"},
 		"one infra node among others":     {layout: Layout{Workers: 3, Untainted: 3, Infra: 1}, want: "give them two, or none"},
+		"an early NoExecute taint":        {layout: Layout{Workers: 3, Untainted: 2, EarlyEviction: []string{"gpu"}}, want: "pool gpu"},
 		"a cluster of pairs that shrinks": {layout: Layout{Workers: 1, Untainted: 1}, installed: &Placement{Pairs: true}, want: "needs two nodes"},
 		"a cluster of singles that grows": {layout: Layout{Workers: 3, Untainted: 1, Infra: 1}, installed: &Placement{}},
 		"a compact cluster's first GPU":   {layout: Layout{Workers: 1}, installed: &Placement{Pairs: true, MastersSchedulable: true}},

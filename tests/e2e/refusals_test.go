@@ -35,6 +35,10 @@ func TestAMistakeGetsOneMessageBeforeAnythingIsCreated(t *testing.T) {
 				`workers[0].vmSize: this stamp has no "Standard_D8s_v3"`, "more public IPs", "image.source: missing.vhd.gz", "cluster.installer: installs OpenShift 4.15.3",
 			},
 		},
+		"a layout that the cluster cannot run on": {
+			edits: `workers: [{name: a, replicas: 1, role: infra}, {name: gpu, replicas: 1, managedBy: machine-api, taints: [{key: gpu, effect: NoExecute}]}]`,
+			want:  []string{"3 problems on", "monitoring needs two nodes", "the infra pools have one", "the nodes of pool gpu their NoExecute taint"},
+		},
 		"an unreachable endpoint": {
 			edits: `stamp: {armEndpoint: management.west.stamp.test}`,
 			want:  []string{"stamp.armEndpoint: cannot reach https://management.west.stamp.test"},

@@ -131,21 +131,37 @@ image: {source: "`+rig.WriteFile(t, "rhcos.vhd.gz", rhcos.Gzipped())+`"}`)
 	assert.Equal(t, vms, vmIDs(s))
 }
 
-func TestARequestThatAKilledRunLeftIsWithdrawnOnceTheFileIsSetBack(t *testing.T) {
+func TestWhatAKilledOrFailedUpgradeLeftIsUndoneOnceTheFileIsSetBack(t *testing.T) {
 	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{Release: "4.19.0-okd-scos.9"}, "workers: null")
+	s := rig.NewStack(t, emulator.Options{Release: "4.19.0-okd-scos.9", Site: guest.Site{Disconnected: true}}, `
+workers: null
+cluster: {mirrors: [{source: quay.io/okd, mirrors: [`+guest.MirrorHost+`/okd]}]}`)
 	s.Up()
+
+	// This request waits for a signature, which a proxy would let the cluster fetch.
+	image := "quay.io/okd/release@sha256:" + strings.Repeat("a", 64)
 	version := clusterVersion(s.Stamp)
-	version.Annotations = map[string]string{"openshift-azurestack/requested-update": "4.20.0"}
-	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.20.0", Image: "releases.test/release@sha256:" + strings.Repeat("a", 64)}
+	version.Annotations = map[string]string{"openshift-azurestack/requested-update": "4.19.0-okd-scos.10"}
+	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.10", Image: image}
 	s.SetObject("clusterversions/version", version)
+	const acksKey = "configmaps/openshift-config/admin-acks"
+	acks := rig.Object[corev1.ConfigMap](s.Stamp, acksKey)
+	acks.Annotations = map[string]string{"openshift-azurestack/acknowledged": gateOf419}
+	acks.Data = map[string]string{gateOf419: "true", "ack-4.18-by-hand": "true"}
+	s.SetObject(acksKey, acks)
 
-	assert.Contains(t, s.Up(), "an interrupted run left its request for 4.20.0 waiting")
+	s.Edit(`cluster: {proxy: {httpsProxy: "http://` + guest.SiteProxy + `:3128", noProxy: ` + guest.MirrorHost + `}}`)
+	assert.Contains(t, s.Up(), "an interrupted run left its request for 4.19.0-okd-scos.10 waiting")
 	assert.Nil(t, clusterVersion(s.Stamp).Spec.DesiredUpdate)
+	requireRelease(t, s.Stamp, "4.19.0-okd-scos.9")
+	assert.Equal(t, map[string]string{"ack-4.18-by-hand": "true"}, rig.Object[corev1.ConfigMap](s.Stamp, acksKey).Data)
 
-	t.Run("and OKD's versions are taken", func(t *testing.T) {
-		s.Edit(`cluster: {version: 4.19.0-okd-scos.10, releaseImage: "` + guest.MirrorHost + `/okd/release@sha256:` + strings.Repeat("a", 64) + `"}`)
-		s.Up()
-		requireRelease(t, s.Stamp, "4.19.0-okd-scos.10")
-	})
+	s.Edit(`cluster: {version: 4.19.0-okd-scos.10, releaseImage: "` + image + `"}`)
+	s.Up()
+	requireRelease(t, s.Stamp, "4.19.0-okd-scos.10")
+
+	version = clusterVersion(s.Stamp)
+	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.11", Image: image}
+	s.SetObject("clusterversions/version", version)
+	assert.Regexp(t, `cluster.version: .* (on its way to|is at) 4.19.0-okd-scos.11`, s.Run("preview", "--expect-no-changes"))
 }

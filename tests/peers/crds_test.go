@@ -198,7 +198,7 @@ func (k *kubernetes) judgeChanges(t *testing.T) {
 // judgeUpdate has no cluster version operator to accept the request, so the run is interrupted once it has been made.
 func (k *kubernetes) judgeUpdate(t *testing.T) {
 	const image = "quay.io/release@sha256:abc"
-	k.setStatus("clusterversion", "version", `{"observedGeneration":1,"versionHash":"","capabilities":{},"desired":{"version":"9.0.0","image":"i"},`+
+	k.setStatus("clusterversion", "version", `{"observedGeneration":1000,"versionHash":"","capabilities":{},"desired":{"version":"9.0.0","image":"i"},`+
 		`"availableUpdates":[{"version":"9.1.0","image":"`+image+`"}]}`)
 	requested := func() *configv1.Update {
 		return decodeStrictly[configv1.ClusterVersion](t, []byte(k.oc("", "get", "--raw", "/apis/config.openshift.io/v1/clusterversions/version"))).Spec.DesiredUpdate

@@ -6,6 +6,7 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"fmt"
+	"maps"
 	"net"
 	"sync"
 
@@ -125,6 +126,11 @@ func (c controllers) register(g *Guest) {
 	var node corev1.Node
 	node.Labels = map[string]string{corev1.LabelHostname: g.Name, roleLabel + g.Role: ""}
 	node.Spec.Taints = []corev1.Taint{{Key: uninitializedTaint, Value: "true", Effect: corev1.TaintEffectNoSchedule}}
+	// The kubelet reports its own address, by which a Machine finds its Node at once (machine-api-operator, pkg/controller/nodelink).
+	if machine := c.machine(g.Name); machine != nil {
+		maps.Copy(node.Labels, machine.Spec.Labels)
+		node.Spec.Taints = append(node.Spec.Taints, machine.Spec.Taints...)
+	}
 	node.Spec.ProviderID = "azure://" + g.VM
 	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: c.nic(g).Primary().Address.String()}}
 	c.save("nodes", g.Name, node)

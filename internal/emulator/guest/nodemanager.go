@@ -2,7 +2,6 @@ package guest
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -39,12 +38,6 @@ func (c controllers) initializeNode(g *Guest) (bool, error) {
 		return false, nil
 	}
 	node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, isUninitialized)
-	// A Machine finds its Node by what the node manager fills in, so its labels
-	// and taints come only now (machine-api-operator, pkg/controller/nodelink).
-	if machine := c.machine(g.Name); machine != nil {
-		maps.Copy(node.Labels, machine.Spec.Labels)
-		node.Spec.Taints = append(node.Spec.Taints, machine.Spec.Taints...)
-	}
 	c.save("nodes", g.Name, node)
 	return true, nil
 }

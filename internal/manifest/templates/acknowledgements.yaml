@@ -3,4 +3,6 @@ kind: ConfigMap
 metadata:
   namespace: openshift-config
   name: admin-acks
-data: {{json .}}
+  annotations:
+    {{.Annotation}}: {{with .Ours}}{{json .}}{{else}}null{{end}}
+data: {{json .Data}}

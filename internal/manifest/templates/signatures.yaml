@@ -3,7 +3,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata:
   namespace: openshift-config-managed
-  name: azurestack-release-signatures
+  name: {{.Name}}
   labels:
     release.openshift.io/verification-signatures: ""
-binaryData: {{json .}}
+binaryData: {{json .Data}}

@@ -24,7 +24,7 @@ func (cs *clusters) ready() provider.Resource {
 
 // upgradeOf leaves out a version that an earlier run has seen through.
 func upgradeOf(s readyStep) cluster.Upgrade {
-	upgrade := cluster.Upgrade{Terms: s.In.UpdateTerms, FormerTerms: s.Old.UpdateTerms}
+	upgrade := cluster.Upgrade{Terms: s.In.UpdateTerms, FormerChannel: s.Old.UpdateTerms.Channel}
 	if s.In.Update != s.Old.Update {
 		upgrade.Update = s.In.Update
 	}
@@ -51,18 +51,33 @@ func (cs *clusters) reviewCluster(ctx context.Context, s readyStep) (*provider.C
 	}
 	if placement, err := api.Placement(ctx); err == nil {
 		for _, shortage := range s.In.Layout.Shortages(placement) {
-			review.Warnings.Addf("workers", "%s; until then the cluster is degraded, and a drain may not end", shortage)
+			review.Warnings.Addf("workers", "%s (a new cluster would be refused)", shortage)
 		}
+	}
+	if upgrade.Version == "" {
+		noteOtherRelease(s.In.Update.Version, &review)
 	}
 	for _, warning := range review.Warnings {
 		s.Warn(warning.String())
 	}
-	if review.Abandoned != "" {
-		// No refusal may keep the update from running. It withdraws the request first, and then meets the same problems.
-		s.Warn("an interrupted run left its request for " + review.Abandoned + " waiting; `up` withdraws that first")
-		return &provider.Change{Path: "update"}, nil
+	// A refusal would keep `up` from withdrawing an abandoned request. It meets the same problems once it has.
+	if err := review.Problems.Err("with the update to " + upgrade.Version); err != nil && !review.Abandoned {
+		return nil, err
 	}
-	return nil, review.Problems.Err("with the update to " + upgrade.Version)
+	if review.TermsDiffer {
+		return &provider.Change{Path: "updateTerms"}, nil
+	}
+	return nil, nil
+}
+
+// noteOtherRelease is for a run that asks for no update, while the cluster has taken one from an earlier run or from somebody else.
+func noteOtherRelease(wanted string, review *cluster.Review) {
+	switch {
+	case review.Updating && wanted != review.Target:
+		review.Warnings.Addf("cluster.version", "the cluster is on its way to %s, and cannot go back; set this to %[1]s, and `up` follows the update", review.Target)
+	case wanted != "" && wanted != review.Target:
+		review.Warnings.Addf("cluster.version", "is %s, but the cluster is at %s; set it to that", wanted, review.Target)
+	}
 }
 
 func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (spec.ClusterReadyState, error) {

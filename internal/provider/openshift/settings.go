@@ -35,22 +35,43 @@ func (cs *clusters) settings() provider.Resource {
 		Secrets:  []string{"applied"},
 		OnCreate: cs.applySettings,
 		OnUpdate: cs.applySettings,
-		OnDiff: func(ctx context.Context, s settingsStep) (*provider.Change, error) {
-			if losesLastWorker(s) {
-				s.Warn("workers: with none left, the masters become schedulable before the last is drained, and stay so")
-				return &provider.Change{Path: "topology"}, nil
-			}
-			ctx, cancel := context.WithTimeout(ctx, glance)
-			defer cancel()
-			_, digests, err := cs.wanted(ctx, s)
-			if err != nil {
-				s.Warn("could not compare the cluster's settings: " + err.Error())
-			} else if !maps.Equal(digests, s.Out.Applied) {
-				return &provider.Change{Path: "settings"}, nil
-			}
-			return nil, nil
-		},
+		OnDiff:   cs.diffSettings,
 	}
+}
+
+func (cs *clusters) diffSettings(ctx context.Context, s settingsStep) (*provider.Change, error) {
+	if losesLastWorker(s) {
+		s.Warn("workers: with none left, the masters become schedulable before the last is drained, and stay so")
+	}
+	if version := cs.abandonedUpdate(ctx, s); version != "" {
+		s.Warn("an interrupted run left its request for " + version + " waiting; `up` withdraws that first")
+		return &provider.Change{Path: "settings"}, nil
+	}
+	if losesLastWorker(s) {
+		return &provider.Change{Path: "topology"}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, glance)
+	defer cancel()
+	_, digests, err := cs.wanted(ctx, s)
+	if err != nil {
+		s.Warn("could not compare the cluster's settings: " + err.Error())
+	} else if !maps.Equal(digests, s.Out.Applied) {
+		return &provider.Change{Path: "settings"}, nil
+	}
+	return nil, nil
+}
+
+// abandonedUpdate is looked for here, since every other change to the cluster comes after this resource's.
+// It says nothing of a cluster that does not answer, which ClusterReady reports.
+func (cs *clusters) abandonedUpdate(ctx context.Context, s settingsStep) string {
+	api, err := cs.client(s.In.API)
+	if err != nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, glance)
+	defer cancel()
+	version, _ := api.Abandoned(ctx)
+	return version
 }
 
 func (cs *clusters) wanted(ctx context.Context, s settingsStep) ([]manifest.Object, map[string]string, error) {
@@ -86,6 +107,9 @@ func (cs *clusters) wanted(ctx context.Context, s settingsStep) ([]manifest.Obje
 func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state spec.ClusterSettingsState, _ error) {
 	api, wait, err := cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.Timeout)
 	if err != nil {
+		return state, err
+	}
+	if err := api.WithdrawAbandoned(ctx, wait); err != nil {
 		return state, err
 	}
 	objects, digests, err := cs.wanted(ctx, s)
