@@ -46,7 +46,7 @@ type Proxy struct {
 	NoProxy    []string `pulumi:"noProxy"`
 }
 
-// EveryHost, as the only entry of NoProxy, sends nothing through the proxy.
+// EveryHost sends nothing through the proxy. It must be the only entry of NoProxy.
 const EveryHost = "*"
 
 // Given reports whether there is a proxy.

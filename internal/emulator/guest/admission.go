@@ -22,7 +22,7 @@ import (
 // decodeObject reads a body as the API server does, with letter case. It
 // refuses an unknown field if it is strict, and otherwise drops it.
 func decodeObject(r resource, body []byte, strict bool) (object metav1.Object, pruned []byte, _ error) {
-	object, _ = reflect.New(r.schema).Interface().(metav1.Object)
+	object, _ = reflect.TypeAssert[metav1.Object](reflect.New(r.schema))
 	unknown, err := kubejson.UnmarshalStrict(body, object)
 	switch {
 	case err != nil:

@@ -90,11 +90,11 @@ func (c *Cluster) upgradeable(spec configv1.ClusterVersionSpec) []condition {
 	case 1:
 		return []condition{denied("Upgradeable", blocks[0].Reason, blocks[0].Message)}
 	}
-	summary := "Cluster should not be upgraded between minor versions for multiple reasons:"
+	summary := []string{"Cluster should not be upgraded between minor versions for multiple reasons:"}
 	for _, block := range blocks {
-		summary += "\n* " + block.Message
+		summary = append(summary, block.Message)
 	}
-	return append(blocks, denied("Upgradeable", "MultipleReasons", summary))
+	return append(blocks, denied("Upgradeable", "MultipleReasons", strings.Join(summary, "\n* ")))
 }
 
 func overridden(spec configv1.ClusterVersionSpec) bool {
