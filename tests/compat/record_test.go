@@ -24,6 +24,7 @@ type recipe struct {
 
 var recipes = []recipe{
 	{name: "default"},
+	{name: "public-node-dns", configure: `pulumi config set --path dns.mode node`},
 	{
 		name: "private-node-dns",
 		configure: `

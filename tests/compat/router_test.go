@@ -12,10 +12,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
-var publicNodeDNS = recipe{name: "public-node-dns", configure: `pulumi config set --path dns.mode node`}
-
-func init() { recipes = append(recipes, publicNodeDNS) }
-
 func TestARouterThatWasPinnedByAddressKeepsItUnderItsName(t *testing.T) {
 	t.Parallel()
 	const (
@@ -23,7 +19,7 @@ func TestARouterThatWasPinnedByAddressKeepsItUnderItsName(t *testing.T) {
 		byAddress = "service.beta.kubernetes.io/azure-load-balancer-ipv4"
 		byName    = "service.beta.kubernetes.io/azure-pip-name"
 	)
-	s := readFixture(t, filepath.Join("testdata", "9940dc7", publicNodeDNS.name+fixtureSuffix)).open(t)
+	s := readFixture(t, filepath.Join("testdata", "9940dc7", "public-node-dns"+fixtureSuffix)).open(t)
 	before := rig.Object[corev1.Service](s.Stamp, key)
 	require.Equal(t, map[string]string{byAddress: s.Outputs().IngressAddress}, before.Annotations)
 	balancers := rig.All[*arm.Balancer](s.Stamp)

@@ -64,6 +64,7 @@ cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.Mi
 	t.Run("an administrator's request stays, and its force is not inherited", c.othersRequest)
 	t.Run("a worker that cannot drain holds the update up, and is named", c.stuckWorker)
 	t.Run("a paused pool is reported and not waited for", c.pausedPool)
+	t.Run("the last CA leaves the nodes, unless somebody has added one", c.lastCA)
 	t.Run("a proxy, a CA, mirrors and a pull secret are followed to the nodes", c.nodeSettings)
 	t.Run("a write that the server refuses is not tried again", c.refusedWrite)
 }
@@ -132,6 +133,32 @@ func (c *liveCluster) pausedPool(t *testing.T) {
 	c.pauseWorkers(false)
 	require.NoError(t, c.client.Upgrade(t.Context(), c.wait(time.Minute), upgradeTo("4.21.3")))
 	requireRelease(t, c.Stamp, "4.21.3")
+}
+
+func (c *liveCluster) lastCA(t *testing.T) {
+	if !publicCAWorks {
+		t.Skip("Go reads SSL_CERT_FILE only on Linux")
+	}
+	const key = "configmaps/openshift-config/user-ca-bundle"
+	bundle := rig.Object[corev1.ConfigMap](c.Stamp, key)
+	withCA := c.Env
+	// This machine goes on trusting the stamp, as it would one that has moved to a public CA.
+	withoutCA := slices.Concat(withCA, []string{"STAMP_CA_FILE=", "SSL_CERT_FILE=" + c.CAFile()})
+	up := func(env []string) string {
+		c.Env = env
+		return c.Up()
+	}
+
+	up(withoutCA)
+	assert.Empty(t, rig.Objects[corev1.ConfigMap](c.Stamp, key))
+	requireRolledOut(t, c.Stamp)
+
+	up(withCA)
+	bundle.Data["ca-bundle.crt"] += "# An administrator's note\n"
+	c.SetObject(key, bundle)
+	assert.Contains(t, up(withoutCA), "somebody else has edited it")
+	assert.Equal(t, bundle.Data, rig.Object[corev1.ConfigMap](c.Stamp, key).Data)
+	up(withCA)
 }
 
 func (c *liveCluster) nodeSettings(t *testing.T) {
