@@ -1,7 +1,6 @@
 package stacks
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ func identityArgs(cfg *config.Config) components.IdentityArgs {
 		NodeDNS:                  cfg.DNS.Mode == config.DNSNode,
 		Installer:                cfg.Cluster.Installer,
 		Image:                    components.Image(cfg.Image),
-		Resolvers:                cmp.Or(strings.Join(cfg.Network.DNSServers, ", "), "the stamp's"),
+		Resolvers:                spec.Resolvers(cfg.Network.DNSServers),
 		ControlPlaneFaultDomains: cfg.ControlPlane.FaultDomains,
 		Fixed: map[string]string{
 			"stamp.region":            cfg.Stamp.Region,

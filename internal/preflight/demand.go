@@ -13,16 +13,16 @@ import (
 type demand map[counter]int
 
 // stillToCreate returns the peak of what the run adds. The bootstrap VM is gone before the first worker comes.
-func (s *site) stillToCreate(ctx context.Context) (demand, error) {
+func (s *site) stillToCreate(ctx context.Context) (need, ofMasters demand, _ error) {
 	machines, err := s.machineDemands(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	need := s.infrastructureDemand()
+	need = s.infrastructureDemand()
 	for _, c := range counters {
 		need[c] += machines.masters[c] + max(machines.bootstrap[c], machines.workers[c]-machines.released[c])
 	}
-	return need, nil
+	return need, machines.masters, nil
 }
 
 func (s *site) infrastructureDemand() demand {

@@ -100,7 +100,7 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 		{check: "quota", profile: quota(arm.QuotaCores, 31), arrange: func(s scene) { s.plan.Topology.Workers = nil }, want: "needs 32 more cores"},
 		{check: "quota", profile: quota(arm.QuotaVMs, 5), want: "needs 6 more VMs"},
 		{check: "quota", profile: quota(arm.QuotaSets, 1), want: "needs 2 more availability sets"},
-		{check: "quota", arrange: func(s scene) { s.masters().DiskSizeGB = 1023 }, want: "needs 3453 more GB of premium disk"},
+		{check: "quota", arrange: func(s scene) { s.masters().DiskSizeGB = 1023 }, want: "controlPlane: this needs 3453 more GB of premium disk"},
 		{check: "quota", profile: quota(arm.QuotaStandardDisks, 99), want: "needs 100 more GB of standard disk"},
 		{check: "quota", profile: quota(arm.QuotaPublicIPs, 2), want: "needs 3 more public IPs"},
 		{check: "quota", profile: quota(arm.QuotaAccounts, 2), arrange: func(s scene) { s.SeedAccount("x", "other") }, want: "needs 2 more storage accounts, but only 1"},

@@ -41,7 +41,7 @@ type usage struct {
 }
 
 func (s *site) checkQuota(ctx context.Context, report *Report) error {
-	need, err := s.stillToCreate(ctx)
+	need, ofMasters, err := s.stillToCreate(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,11 @@ func (s *site) checkQuota(ctx context.Context, report *Report) error {
 		case i < 0:
 			report.notChecked(fmt.Sprintf("the quota for %d %s", need[c], c.unit), errors.New("the stamp has no counter "+c.name))
 		case list[i].Limit >= 0 && float64(need[c]) > list[i].Limit-list[i].CurrentValue:
-			report.Problems.Addf(c.setting, "this needs %d more %s, but only %.0f of the quota's %.0f are free; ask the stamp's operator for more, or use less",
+			setting := c.setting
+			if float64(ofMasters[c]) > list[i].Limit-list[i].CurrentValue {
+				setting = "controlPlane" // fewer workers would not help
+			}
+			report.Problems.Addf(setting, "this needs %d more %s, but only %.0f of the quota's %.0f are free; ask the stamp's operator for more, or use less",
 				need[c], c.unit, max(0, list[i].Limit-list[i].CurrentValue), list[i].Limit)
 		}
 	}

@@ -1,5 +1,10 @@
 package spec
 
+import (
+	"cmp"
+	"strings"
+)
+
 // Type tokens of the openshift package.
 const (
 	TypeIdentity          = "openshift:index:Identity"
@@ -45,6 +50,9 @@ type Identity struct {
 	// Fixed holds, by config path, settings that an installed cluster cannot change.
 	Fixed map[string]string `pulumi:"fixed"`
 }
+
+// Resolvers describes a VNet's DNS servers for Identity.Resolvers.
+func Resolvers(servers []string) string { return cmp.Or(strings.Join(servers, ", "), "the stamp's") }
 
 // IdentityState is those facts.
 type IdentityState struct {

@@ -100,7 +100,14 @@ func TestAnInstallThatStallsOnADeadResolverFinishesWithTheSitesOwn(t *testing.T)
 	assert.Contains(t, s.Fail("up", "--skip-preview"), "set network.dnsServers and run `pulumi up`")
 	assert.Contains(t, screenOf(s, "bootstrap"), "168.63.129.16:53: i/o timeout", "node DNS does not help Ignition")
 
-	s.Edit(`{network: {dnsServers: [192.0.2.53]}, timeouts: {bootstrap: 1m}}`)
+	// The state is made that of a release that did not record the resolvers.
+	state := regexp.MustCompile(`"resolvers": "[^"]+"`).ReplaceAllString(s.Run("stack", "export"), `"resolvers": ""`)
+	s.Run("stack", "import", "--file", rig.WriteFile(t, "state.json", state))
+	s.Edit(`{network: {dnsServers: [192.0.2.53]}, timeouts: {bootstrap: 1m}, cluster: {installer: /no/such/program}}`)
+	assert.Empty(t, s.WritesDuring(func() { assert.Contains(t, s.Fail("up", "--skip-preview"), "cluster.installer: cannot run") }),
+		"nothing is deleted for assets that could not be made")
+
+	s.Edit(`cluster: {installer: null}`)
 	s.Up()
 	s.RequireHealthy()
 

@@ -33,10 +33,23 @@ func checkAssets(ctx context.Context, s assetsStep) error {
 	if err != nil {
 		return err
 	}
-	if live, err := isLive(ctx, c, s.In.ResourceGroup, s.In.InfraID, s.In.Topology.LoadBalancerSKU); err != nil || !live {
+	live, err := isLive(ctx, c, s.In.ResourceGroup, s.In.InfraID, s.In.Topology.LoadBalancerSKU)
+	if err != nil {
 		return err
 	}
-	return errors.New("refusing to regenerate the install assets of a live cluster: they hold its only admin credentials")
+	if live {
+		return errors.New("refusing to regenerate the install assets of a live cluster: they hold its only admin credentials")
+	}
+	return checkInstaller(ctx, s.In.Installer, s.In.Release)
+}
+
+// checkInstaller must pass before a renewal deletes the old assets, and the machines that were made from them.
+func checkInstaller(ctx context.Context, path, began string) error {
+	release, err := installer.Installer{Path: path}.Release(ctx)
+	if err == nil && string(release) != began {
+		return fmt.Errorf("cluster.installer: is %s, but this install began with %s; use that one, or destroy and begin again", release, began)
+	}
+	return err
 }
 
 func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAssetsState, _ error) {
@@ -44,13 +57,8 @@ func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAsset
 	if err != nil {
 		return assets, err
 	}
-	program := installer.Installer{Path: s.In.Installer}
-	release, err := program.Release(ctx)
-	if err != nil {
+	if err := checkInstaller(ctx, s.In.Installer, s.In.Release); err != nil {
 		return assets, err
-	}
-	if string(release) != s.In.Release {
-		return assets, fmt.Errorf("cluster.installer: is %s, but this install began with %s; use that one, or destroy and begin again", release, s.In.Release)
 	}
 	description := describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings)
 	description.RouterPublicIP, err = routerPublicIP(ctx, c, description)
@@ -58,7 +66,7 @@ func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAsset
 		return assets, err
 	}
 	s.Status("running openshift-install " + s.In.Release)
-	return program.Generate(ctx, installer.Request{
+	return installer.Installer{Path: s.In.Installer}.Generate(ctx, installer.Request{
 		Cluster:   description,
 		Manifests: s.In.Manifests,
 		Registry:  s.In.Registry,

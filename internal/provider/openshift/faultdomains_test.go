@@ -1,6 +1,7 @@
 package openshift
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,4 +46,16 @@ func TestMastersFromBeforeTheKeyKeepTheStampsFaultDomains(t *testing.T) {
 	require.NoError(t, asking(0))
 	require.NoError(t, asking(2))
 	assert.ErrorContains(t, asking(3), `controlPlane.faultDomains: is "3", but the cluster was built with "2"`)
+}
+
+func TestASharedSetIsHeldToTheNumberThatItHas(t *testing.T) {
+	asking := func(faultDomains int) error {
+		return refuseChanges(identityStep{
+			Old: spec.Identity{Fixed: map[string]string{"stamp.faultDomains": "2"}},
+			In:  spec.Identity{Fixed: map[string]string{"stamp.faultDomains": strconv.Itoa(faultDomains)}, StampFaultDomains: faultDomains},
+			Out: spec.IdentityState{LoadBalancerSKU: names.Basic, MasterFaultDomains: 3},
+		}, true, false)
+	}
+	require.NoError(t, asking(3))
+	assert.ErrorContains(t, asking(2), `stamp.faultDomains: is "2", but the cluster was built with "3"`)
 }

@@ -50,7 +50,7 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	case state.Restarts == s.Out.Restarts:
 		return &provider.Change{Path: "installer"}, nil
 	}
-	s.Warn(restartCause(s) + " has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
+	s.Warn(cmp.Or(restartCause(s), "network.dnsServers") + " has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
 	if s.In.NodeDNS != s.Out.NodeDNS {
 		return &provider.Change{Path: "nodeDns"}, nil
 	}
@@ -83,9 +83,10 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 		return s.Out, err
 	}
 	state := s.Out
-	if unfinished && restartCause(s) != "" {
-		state.NodeDNS = s.In.NodeDNS
-		state.Restarts++
+	if unfinished {
+		if state, err = restartIfNeeded(ctx, c, s); err != nil {
+			return s.Out, err
+		}
 	}
 	if s.In.Image == s.Old.Image {
 		return state, nil
@@ -182,7 +183,15 @@ func refuseChanges(s identityStep, live, unfinished bool) error {
 	if built := builtFaultDomains(s); built != 0 && s.In.ControlPlaneFaultDomains != 0 {
 		compare("controlPlane.faultDomains", strconv.Itoa(built), strconv.Itoa(s.In.ControlPlaneFaultDomains))
 	}
+	// Behind Basic balancers either key may have given the number for the one set.
+	sharedSet := s.Out.LoadBalancerSKU == names.Basic && s.Out.MasterFaultDomains != 0
+	if sharedSet && s.In.StampFaultDomains != 0 {
+		compare("stamp.faultDomains", strconv.Itoa(s.Out.MasterFaultDomains), strconv.Itoa(s.In.StampFaultDomains))
+	}
 	for _, path := range slices.Sorted(maps.Keys(s.In.Fixed)) {
+		if sharedSet && path == "stamp.faultDomains" {
+			continue
+		}
 		// A state from before a setting existed has nothing to hold it to.
 		was, recorded := s.Old.Fixed[path]
 		mayChange := !live && strings.HasPrefix(path, "controlPlane.") || unfinished && slices.Contains(onlyInAssets, path)

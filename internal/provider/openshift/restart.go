@@ -1,15 +1,44 @@
 package openshift
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 // onlyInAssets are the fixed settings that nothing on the stamp depends on, so that an unfinished install can still change them.
 var onlyInAssets = []string{"cluster.capabilities", "cluster.fips", "network.podCidr", "network.serviceCidr"}
+
+// restartIfNeeded returns the state of an unfinished install, with one more restart if a setting calls for that.
+func restartIfNeeded(ctx context.Context, c *stamp.Client, s identityStep) (spec.IdentityState, error) {
+	state := s.Out
+	// An older state does not record the resolvers, but the VNet still has them.
+	if s.Old.Resolvers == "" {
+		type virtualNetwork struct {
+			Properties struct {
+				DHCPOptions struct{ DNSServers []string }
+			}
+		}
+		id := c.Group(state.ResourceGroup).Resource(names.TypeVirtualNetwork, names.Cluster(state.InfraID).VirtualNetwork())
+		vnet, err := stamp.Find[virtualNetwork](ctx, c, id)
+		if err != nil {
+			return state, err
+		}
+		if vnet != nil {
+			s.Old.Resolvers = spec.Resolvers(vnet.Properties.DHCPOptions.DNSServers)
+		}
+	}
+	if restartCause(s) == "" {
+		return state, nil
+	}
+	state.NodeDNS = s.In.NodeDNS
+	state.Restarts++
+	return state, checkInstaller(ctx, s.In.Installer, state.Release)
+}
 
 // restartCause names a changed setting that no VM of an unfinished install would notice, or returns "".
 // Most are in the assets, and a VM takes the VNet's DNS servers only when it starts.
