@@ -21,6 +21,8 @@ type StampArgs struct {
 	// APIVersions overrides the pinned ones, by family or by resource type.
 	APIVersions map[string]string
 	VMBatch     VMBatch
+	// KeepVolumes has a destroy leave volumes, snapshots and the registry's data.
+	KeepVolumes bool
 
 	SubscriptionID            string
 	TenantID                  string
@@ -36,6 +38,7 @@ type stampInputs struct {
 	APIVersions                                               map[string]string
 	SubscriptionID, TenantID, ClientID, ClientCertificateFile string
 	VMBatch                                                   VMBatch
+	KeepVolumes                                               bool
 	ClientSecret, ClientCertificatePassword                   pulumi.StringInput
 }
 
@@ -64,6 +67,7 @@ func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulu
 		Endpoints:                 args.Endpoints,
 		APIVersions:               args.APIVersions,
 		VMBatch:                   args.VMBatch,
+		KeepVolumes:               args.KeepVolumes,
 		SubscriptionID:            args.SubscriptionID,
 		TenantID:                  args.TenantID,
 		ClientID:                  args.ClientID,

@@ -86,6 +86,7 @@ type Cluster struct {
 	ResourceGroup        string            `json:"resourceGroup"`
 	APIProxy             string            `json:"apiProxy"`
 	Protect              bool              `json:"protect"`
+	KeepVolumes          bool              `json:"keepVolumes"`
 	FIPS                 bool              `json:"fips"`
 	Tags                 map[string]string `json:"tags"`
 	Publish              string            `json:"publish"`

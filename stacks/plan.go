@@ -36,6 +36,7 @@ func stampArgs(cfg *config.Config) components.StampArgs {
 		Endpoints:                 components.Endpoints(cfg.Stamp.Endpoints),
 		APIVersions:               cfg.Stamp.APIVersions,
 		VMBatch:                   components.VMBatch(cfg.Stamp.VMBatch),
+		KeepVolumes:               cfg.Cluster.KeepVolumes,
 		SubscriptionID:            cfg.Credentials.SubscriptionID,
 		TenantID:                  cfg.Credentials.TenantID,
 		ClientID:                  cfg.Credentials.ClientID,

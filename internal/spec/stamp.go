@@ -18,6 +18,8 @@ type Stamp struct {
 	Endpoints   Endpoints         `pulumi:"endpoints"`
 	APIVersions map[string]string `pulumi:"apiVersions"`
 	VMBatch     VMBatch           `pulumi:"vmBatch"`
+	// KeepVolumes is here because provider config is the only input that `destroy --run-program` renews.
+	KeepVolumes bool `pulumi:"keepVolumes"`
 
 	SubscriptionID            string `pulumi:"subscriptionId"`
 	TenantID                  string `pulumi:"tenantId"`
