@@ -117,6 +117,11 @@ func (c *Client) Put(ctx context.Context, id string, body any, when Precondition
 	return c.write(ctx, http.MethodPut, id, body, when)
 }
 
+// Patch changes the fields that the body names, and waits until the stamp has finished with them.
+func (c *Client) Patch(ctx context.Context, id string, body any, when Precondition) error {
+	return c.write(ctx, http.MethodPatch, id, body, when)
+}
+
 // Delete removes a resource and waits. A resource that is already gone is no error.
 func (c *Client) Delete(ctx context.Context, id string) error {
 	remove := func() error { return c.write(ctx, http.MethodDelete, id, nil, Precondition{}) }

@@ -14,6 +14,8 @@ import (
 type Claim struct {
 	Owner   string
 	Cluster names.Cluster
+	// KeepVolumes spares volumes, snapshots and the registry's data.
+	KeepVolumes bool
 }
 
 // ClaimOf reads the claim that a resource's tags record.

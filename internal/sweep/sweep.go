@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -31,28 +30,57 @@ func Machines(ctx context.Context, c *stamp.Client, group names.GroupID, claim C
 
 // Group deletes all of the claim's resources in a group, and then the group
 // if it is the claim's too and nobody else keeps anything in it.
-func Group(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) error {
+func Group(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) (Report, error) {
 	if err := sweep(ctx, c, id, claim, tiers); err != nil {
-		return err
+		return nil, err
 	}
 	group, err := stamp.Find[stamp.Resource](ctx, c, string(id))
 	if err != nil || group == nil || !claim.owns(group.Tags) {
-		return err
+		return nil, err
 	}
 	resources, err := c.Resources(ctx, id)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	_, foreign := claim.Split(group.Tags, resources)
 	if len(foreign) == 0 {
-		return c.Delete(ctx, string(id))
+		return nil, c.Delete(ctx, string(id))
 	}
-	var list strings.Builder
+	var report Report
 	for _, r := range foreign {
-		fmt.Fprintf(&list, "\n  %s %s", r.Type, r.Name)
+		report = append(report, Kept{ID: r.ID, Reason: "nothing proves that this cluster made it"})
 	}
-	return fmt.Errorf("resource group %s stays, since it holds what this cluster did not make; move or delete these, then destroy again:%s",
-		group.Name, &list)
+	return report, c.EditTags(ctx, string(id), nil, names.OwnerTag)
+}
+
+// Zone deletes the claim's records, and then the zone if it is the claim's too.
+func Zone(ctx context.Context, c *stamp.Client, id string, claim Claim) (Report, error) {
+	zone, err := stamp.Find[stamp.Resource](ctx, c, id)
+	if err != nil || zone == nil {
+		return nil, err
+	}
+	if claim.owns(zone.Tags) {
+		return nil, c.Delete(ctx, id)
+	}
+	return nil, Records(ctx, c, id, claim, true)
+}
+
+// VM deletes a VM of the claim's and its OS disk, but never a data disk. A VM that is gone is no error.
+func VM(ctx context.Context, c *stamp.Client, id string, claim Claim) error {
+	vm, err := stamp.Find[stamp.Resource](ctx, c, id)
+	if err != nil || vm == nil || !claim.owns(vm.Tags) {
+		return err
+	}
+	return c.DeleteVM(ctx, id, names.OSDisk(vm.Name))
+}
+
+// LabelParts writes the owner on the OS disk of a VM of the claim's, so that the proof outlives the VM.
+func LabelParts(ctx context.Context, c *stamp.Client, vmID string, claim Claim) error {
+	vm, err := stamp.Find[stamp.Resource](ctx, c, vmID)
+	if err != nil || vm == nil || !claim.owns(vm.Tags) {
+		return err
+	}
+	return c.EditTags(ctx, names.GroupOf(vmID).Resource(names.TypeDisk, names.OSDisk(vm.Name)), stamp.Tags{names.OwnerTag: claim.Owner})
 }
 
 // sweep lists again for every tier, since a live cluster makes things until its last VM is gone.

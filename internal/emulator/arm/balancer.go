@@ -13,6 +13,7 @@ type Balancer struct {
 	SKU        SKU `json:"sku"`
 	Properties struct {
 		Provisioned
+		Unique
 		Frontends []Part[Frontend]     `json:"frontendIPConfigurations"`
 		Pools     []Part[Pool]         `json:"backendAddressPools"`
 		Probes    []Part[Probe]        `json:"probes"`

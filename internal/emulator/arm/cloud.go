@@ -199,6 +199,7 @@ func (c *Cloud) UnmarshalJSON(data []byte) error {
 		if err := json.Unmarshal(raw, r); err != nil {
 			return err
 		}
+		restoreSerial(r)
 		c.resources[key(meta.ID)] = r
 	}
 	return nil

@@ -10,8 +10,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 )
 
-const maxDiskGB = 1023
-
 // AvailabilitySet spreads VMs over hosts.
 type AvailabilitySet struct {
 	Envelope
@@ -93,28 +91,5 @@ func (i *Image) admit(c *Cloud, old Resource) *Error {
 		return bad("InvalidVhd", "The source has no boot sector.")
 	}
 	disk.DiskSizeGB = int((size + 1<<30 - 1) >> 30)
-	return nil
-}
-
-// Disk is a managed disk. It outlives its VM.
-type Disk struct {
-	Envelope
-	SKU        SKU    `json:"sku"`
-	ManagedBy  string `json:"managedBy,omitempty"`
-	Properties struct {
-		Provisioned
-		CreationData struct {
-			CreateOption string `json:"createOption"`
-		} `json:"creationData"`
-		DiskSizeGB int `json:"diskSizeGB"`
-	} `json:"properties"`
-}
-
-func (d *Disk) state() *string { return &d.Properties.ProvisioningState }
-
-func (d *Disk) admit(*Cloud, Resource) *Error {
-	if !oneOf(d.SKU.Name, standard, premium) || d.Properties.DiskSizeGB < 1 || d.Properties.DiskSizeGB > maxDiskGB {
-		return invalid("A disk is %s or %s, and of 1 to %d GB.", standard, premium, maxDiskGB)
-	}
 	return nil
 }

@@ -33,6 +33,8 @@ func (c *Cloud) serveResource(r Request, t target) Reply {
 		return notFound(t.id).reply()
 	case r.Method == http.MethodGet || r.Method == http.MethodHead:
 		return ok(c.render(existing))
+	case isPatch(r, t.kind):
+		return c.patch(r, t, existing)
 	case r.Method == http.MethodDelete:
 		return c.delete(r, t, existing)
 	}

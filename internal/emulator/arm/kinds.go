@@ -20,6 +20,7 @@ const (
 	TypeSet      = "Microsoft.Compute/availabilitySets"
 	TypeImage    = "Microsoft.Compute/images"
 	TypeDisk     = "Microsoft.Compute/disks"
+	TypeSnapshot = "Microsoft.Compute/snapshots"
 	TypeAccount  = "Microsoft.Storage/storageAccounts"
 )
 
@@ -83,6 +84,7 @@ var kinds = []*kind{
 	{TypeSet, maker[AvailabilitySet], computeVersions, commonName, 200, immediate, immediate, false, "OperationNotAllowed"},
 	{TypeImage, maker[Image], computeVersions, commonName, 201, byOperation, byOperation, false, ""},
 	{TypeDisk, maker[Disk], diskVersions, commonName, 202, byOperation, byOperation, false, "OperationNotAllowed"},
+	{TypeSnapshot, maker[Snapshot], diskVersions, commonName, 202, byOperation, byOperation, false, ""},
 	{TypeAccount, maker[Account], storageVersions, accountName, 202, byLocation, immediate, false, ""},
 }
 

@@ -7,6 +7,7 @@ type NIC struct {
 	Envelope
 	Properties struct {
 		Provisioned
+		Unique
 		IPConfigurations []Part[IPConfiguration] `json:"ipConfigurations"`
 		NSG              *Ref                    `json:"networkSecurityGroup,omitempty"`
 		VM               *Ref                    `json:"virtualMachine,omitempty"`

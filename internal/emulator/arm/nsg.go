@@ -13,6 +13,7 @@ type NSG struct {
 	Envelope
 	Properties struct {
 		Provisioned
+		Unique
 		SecurityRules []Part[SecurityRule] `json:"securityRules"`
 	} `json:"properties"`
 }

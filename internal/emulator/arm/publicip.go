@@ -24,6 +24,7 @@ type PublicIP struct {
 	SKU        SKU `json:"sku"`
 	Properties struct {
 		Provisioned
+		Unique
 		Allocation string     `json:"publicIPAllocationMethod"`
 		Address    netip.Addr `json:"ipAddress,omitzero"`
 		Version    string     `json:"publicIPAddressVersion,omitempty"`

@@ -119,7 +119,7 @@ func (c *Cloud) gate(r Request, t target) *Error {
 		return nil
 	}
 	action := strings.Replace(t.kind.name, "Resources/", "Resources/subscriptions/", 1) + "/" +
-		map[string]string{http.MethodPut: "write", http.MethodDelete: "delete", http.MethodPost: path.Base(r.URL.Path) + "/action"}[r.Method]
+		map[string]string{http.MethodPut: "write", http.MethodPatch: "write", http.MethodDelete: "delete", http.MethodPost: path.Base(r.URL.Path) + "/action"}[r.Method]
 	return Authorize(r.Grants, action, t.id)
 }
 

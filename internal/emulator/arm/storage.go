@@ -28,6 +28,7 @@ type Account struct {
 	Kind       string `json:"kind"`
 	Properties struct {
 		Provisioned
+		CreationTime     string            `json:"creationTime,omitempty"`
 		HTTPSOnly        bool              `json:"supportsHttpsTrafficOnly"`
 		PrimaryEndpoints map[string]string `json:"primaryEndpoints,omitempty"`
 	} `json:"properties"`

@@ -67,6 +67,7 @@ func (c *Cloud) store(k *kind, id string, r Resource) *Error {
 	if k.etags {
 		meta.ETag = fmt.Sprintf("W/%q", uuid.New())
 	}
+	assignSerial(r, old)
 	if err := c.checkEnvelope(k, meta); err != nil {
 		return err
 	}

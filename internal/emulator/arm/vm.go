@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/google/uuid"
 	"golang.org/x/crypto/ssh"
 )
 
@@ -118,7 +117,6 @@ func (v *VM) admit(c *Cloud, old Resource) *Error {
 			return conflict("FabricVmPlacementErrorUnsupportedFaultDomainSize", "The VM cannot be placed in three fault domains.")
 		}
 	}
-	p.VMID = uuid.NewString()
 	return cmp.Or(p.OSProfile.admit(), v.admitOSDisk(c), c.checkBasicPools(c.NICOf(v), v))
 }
 
@@ -127,7 +125,7 @@ func (v *VM) admitUpdate(previous *VM) *Error {
 	if p.OSProfile.CustomData == nil { // a GET leaves these out, so a PUT may
 		p.OSProfile.CustomData, p.OSProfile.AdminPassword = was.OSProfile.CustomData, was.OSProfile.AdminPassword
 	}
-	p.VMID, p.StorageProfile.OSDisk.Managed.ID = was.VMID, was.StorageProfile.OSDisk.Managed.ID
+	p.StorageProfile.OSDisk.Managed.ID = was.StorageProfile.OSDisk.Managed.ID
 	switch {
 	case !reflect.DeepEqual(p.OSProfile, was.OSProfile):
 		return immutable("osProfile")
@@ -192,6 +190,7 @@ func (v *VM) osDisk() *Disk {
 
 func (c *Cloud) createOSDisk(v *VM) {
 	disk := v.osDisk()
+	assignSerial(disk, nil)
 	c.resources[key(disk.ID)] = disk
 }
 

@@ -58,6 +58,7 @@ type VNet struct {
 	Envelope
 	Properties struct {
 		Provisioned
+		Unique
 		AddressSpace struct {
 			AddressPrefixes []netip.Prefix `json:"addressPrefixes"`
 		} `json:"addressSpace"`

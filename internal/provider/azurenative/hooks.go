@@ -19,7 +19,8 @@ func deleteGroup(ctx context.Context, c *stamp.Client, id string, inputs object)
 	if claim.Owner == "" {
 		return c.Delete(ctx, id)
 	}
-	return sweep.Group(ctx, c, names.GroupID(id), claim)
+	_, err := sweep.Group(ctx, c, names.GroupID(id), claim)
+	return err
 }
 
 func deleteVM(ctx context.Context, c *stamp.Client, id string, inputs object) error {

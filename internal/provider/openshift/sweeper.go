@@ -19,13 +19,17 @@ func sweeper() provider.Resource {
 				return err
 			}
 			claim := sweep.Claim{Owner: s.In.OwnerID, Cluster: names.Cluster(s.In.InfraID)}
-			sweepGroup := sweep.Group
-			if s.In.MachinesOnly {
-				sweepGroup = sweep.Machines
-			}
 			s.Status("removing what the cluster made")
 			// Records go after the VMs, or the ingress operator would write its own again.
-			err = sweepGroup(ctx, c, c.Group(s.In.ResourceGroup), claim)
+			var kept sweep.Report
+			if s.In.MachinesOnly {
+				err = sweep.Machines(ctx, c, c.Group(s.In.ResourceGroup), claim)
+			} else {
+				kept, err = sweep.Group(ctx, c, c.Group(s.In.ResourceGroup), claim)
+			}
+			if len(kept) > 0 {
+				s.Warn(kept.String())
+			}
 			if s.In.ZoneID != "" {
 				err = errors.Join(err, sweep.Records(ctx, c, s.In.ZoneID, claim, s.In.MachinesOnly))
 			}

@@ -1,0 +1,26 @@
+package sweep
+
+import (
+	"strings"
+)
+
+// Kept is something that a sweep left in place.
+type Kept struct {
+	ID     string
+	Reason string
+}
+
+// Report lists what a sweep kept.
+type Report []Kept
+
+// String words the report as one warning. It is empty if nothing was kept.
+func (r Report) String() string {
+	if len(r) == 0 {
+		return ""
+	}
+	lines := []string{"these stay on the stamp; delete by hand what you do not need:"}
+	for _, kept := range r {
+		lines = append(lines, "  "+kept.ID+": "+kept.Reason)
+	}
+	return strings.Join(lines, "\n")
+}
