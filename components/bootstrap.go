@@ -55,5 +55,5 @@ func NewBootstrap(ctx *pulumi.Context, name string, args BootstrapArgs, opts ...
 		AssetsCreatedAt:   args.AssetsCreatedAt,
 		PoolIDs:           args.PoolIDs,
 		Tags:              args.tags(),
-	}, opts...)
+	}, deleteFirst, pulumi.Composite(opts...))
 }

@@ -84,6 +84,10 @@ func (p Placement) id(resourceType, name string) pulumi.StringOutput {
 
 func idOf(resource pulumi.CustomResource) pulumi.StringOutput { return resource.ID().ToStringOutput() }
 
+// deleteFirst is for a resource whose name is fixed, so that the old and the new cannot stand side
+// by side. Its plugin's Diff says so too, but `--replace` and `state taint` skip that.
+var deleteFirst = pulumi.DeleteBeforeReplace(true)
+
 // begin registers a component, and returns the option for its children. That
 // has them wait for what the component depends on, which Pulumi does not pass down.
 func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts []pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
@@ -91,7 +95,7 @@ func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, o
 	if err != nil {
 		return nil, err
 	}
-	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn))
+	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn), deleteFirst)
 	for _, inputs := range options.DependsOnInputs {
 		child = pulumi.Composite(child, pulumi.DependsOnInputs(inputs))
 	}

@@ -55,7 +55,7 @@ type Identity struct {
 
 // NewIdentity declares an Identity.
 func NewIdentity(ctx *pulumi.Context, name string, args IdentityArgs, opts ...pulumi.ResourceOption) (*Identity, error) {
-	return register[Identity](ctx, spec.TypeIdentity, name, args, opts...)
+	return register[Identity](ctx, spec.TypeIdentity, name, args, deleteFirst, pulumi.Composite(opts...))
 }
 
 // Facts are an Identity's outputs as plain values. OwnerID is empty in a first preview.

@@ -38,5 +38,5 @@ func (infraPlacementInputs) ElementType() reflect.Type { return reflect.TypeFor[
 // NewInfraPlacement declares an InfraPlacement. Make it depend on the infra pools.
 func NewInfraPlacement(ctx *pulumi.Context, name string, args InfraPlacementArgs, opts ...pulumi.ResourceOption) (*InfraPlacement, error) {
 	inputs := infraPlacementInputs{args.API.inputs(), args.Taints, args.Registry, args.Timeout}
-	return register[InfraPlacement](ctx, spec.TypeInfraPlacement, name, inputs, opts...)
+	return register[InfraPlacement](ctx, spec.TypeInfraPlacement, name, inputs, deleteFirst, pulumi.Composite(opts...))
 }

@@ -37,7 +37,7 @@ type JoinConfigArgs struct {
 	Fallback string
 	// Installed is InstallAssets.WorkerIgnition, for a cluster that keeps no pointer.
 	Installed pulumi.StringInput
-	// Joining is every pool's WorkerPoolArgs.Joining. With none, the pointer is not read again.
+	// Joining is every pool's WorkerPoolArgs.Joining. With any, the cluster must give its pointer.
 	Joining []string
 	Timeout string
 }

@@ -23,6 +23,9 @@ type StampArgs struct {
 	VMBatch     VMBatch
 	// KeepVolumes has a destroy leave volumes, snapshots and the registry's data.
 	KeepVolumes bool
+	// Guarded is for a program that makes every resource DeletedWith one Sweeper. The plugins then
+	// refuse to delete what a live cluster needs, since only a partial destroy would ask them to.
+	Guarded bool
 
 	SubscriptionID            string
 	TenantID                  string
@@ -38,7 +41,7 @@ type stampInputs struct {
 	APIVersions                                               map[string]string
 	SubscriptionID, TenantID, ClientID, ClientCertificateFile string
 	VMBatch                                                   VMBatch
-	KeepVolumes                                               bool
+	KeepVolumes, Guarded                                      bool
 	ClientSecret, ClientCertificatePassword                   pulumi.StringInput
 }
 
@@ -68,6 +71,7 @@ func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulu
 		APIVersions:               args.APIVersions,
 		VMBatch:                   args.VMBatch,
 		KeepVolumes:               args.KeepVolumes,
+		Guarded:                   args.Guarded,
 		SubscriptionID:            args.SubscriptionID,
 		TenantID:                  args.TenantID,
 		ClientID:                  args.ClientID,

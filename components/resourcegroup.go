@@ -28,5 +28,5 @@ func (resourceGroupInputs) ElementType() reflect.Type {
 // NewResourceGroup declares the group that a Placement names.
 func NewResourceGroup(ctx *pulumi.Context, name string, args Placement, opts ...pulumi.ResourceOption) (*ResourceGroup, error) {
 	inputs := resourceGroupInputs{Name: args.ResourceGroup, Tags: args.tags()}
-	return register[ResourceGroup](ctx, "azure-native:resources:ResourceGroup", name, inputs, opts...)
+	return register[ResourceGroup](ctx, "azure-native:resources:ResourceGroup", name, inputs, deleteFirst, pulumi.Composite(opts...))
 }

@@ -57,5 +57,5 @@ func newStorageAccount(ctx *pulumi.Context, name, account string, p Placement, o
 		SKU:           storageSKU{spec.StandardDisk}, // boot diagnostics take no premium account
 		HTTPSOnly:     true,
 		Tags:          p.tags(),
-	}, opts...)
+	}, deleteFirst, pulumi.Composite(opts...))
 }

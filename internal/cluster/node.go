@@ -89,6 +89,15 @@ func withoutEviction(taints []spec.Taint) (held []spec.Taint) {
 	return held
 }
 
+// IsReady reports whether a Node exists, and is Ready.
+func (c *Client) IsReady(ctx context.Context, name string) (bool, error) {
+	node, err := get[corev1.Node](ctx, c, nodesPath+"/"+name)
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return isReady(&node), err
+}
+
 // Retire takes one step towards removing a node: cordon, evict, wait for its
 // volumes, delete. It returns what still holds the node, or nil once it is gone.
 func (c *Client) Retire(ctx context.Context, name string) error {

@@ -5,6 +5,7 @@ package names
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -102,6 +103,18 @@ func (c Cluster) Bootstrap() string { return string(c) + "-bootstrap" }
 // Machine names a VM, and so its host and its Node. The masters' pool is Master.
 func (c Cluster) Machine(pool string, index int) string {
 	return fmt.Sprintf("%s-%s-%d", c, pool, index)
+}
+
+// Masters names the control plane's VMs.
+func (c Cluster) Masters() []string {
+	return []string{c.Machine(Master, 0), c.Machine(Master, 1), c.Machine(Master, 2)}
+}
+
+// ClusterOfMaster returns the cluster that has a master of this name, if one could.
+func ClusterOfMaster(vm string) (Cluster, bool) {
+	vm = strings.ToLower(vm)
+	cluster := Cluster(vm[:max(0, strings.LastIndex(vm, "-"+Master+"-"))])
+	return cluster, slices.Contains(cluster.Masters(), vm)
 }
 
 // StorageAccount names the account for the image, Ignition and serial logs.

@@ -19,8 +19,10 @@ const (
 
 	// Owned is the value of a cluster's ClusterTag.
 	Owned = "owned"
-	// Complete is the value of BootstrapTag.
+	// Complete is the value of BootstrapTag once bootstrap is over.
 	Complete = "complete"
+	// Restarting is its value once we have removed the bootstrap VM of an unfinished install.
+	Restarting = "restarting"
 )
 
 // ClusterTag is the key that OpenShift marks a cluster's resources with.

@@ -122,8 +122,9 @@ func (s *site) survey(ctx context.Context) (err error) {
 		return err
 	}
 	set := s.find(names.TypeAvailabilitySet, s.cluster.AvailabilitySet(s.Topology.LoadBalancerSKU, names.Master))
-	if set != nil && s.owns(set.Tags) {
-		s.live, err = s.client.Bootstrapped(ctx, set.ID)
+	// Somebody may have replaced the tags of a cluster that is ours.
+	if set != nil && (s.owns(set.Tags) || set.Tags.Owner() == "" && s.NamesWereFree) {
+		s.live, err = s.client.IsLive(ctx, s.groupID, s.cluster)
 	}
 	return err
 }

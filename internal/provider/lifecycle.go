@@ -41,8 +41,9 @@ func (s *server) dispatch(ctx context.Context, e envelope, handle func(context.C
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.lifetime, cancel)()
+	_, declared := s.history.lookUp(e.urn)
 	call := &Call{
-		URN: e.urn, ID: e.id, Preview: e.preview, server: s,
+		URN: e.urn, ID: e.id, Preview: e.preview, Declared: declared, Guarded: isGuarded(e.inputs), server: s,
 		Inputs: plain(inputs), OldInputs: plain(oldInputs), State: plain(state),
 	}
 	if err := handle(ctx, r, call); err != nil {
@@ -65,9 +66,11 @@ func (s *server) failures(err error) []*pulumirpc.CheckFailure {
 }
 
 func (s *server) Check(ctx context.Context, request *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
-	err := s.dispatch(ctx, envelope{urn: request.GetUrn(), inputs: request.GetNews(), oldInputs: request.GetOlds()},
+	s.history.declare(request.GetUrn())
+	inputs := markGuarded(request.GetNews(), s.guards())
+	err := s.dispatch(ctx, envelope{urn: request.GetUrn(), inputs: inputs, oldInputs: request.GetOlds()},
 		func(ctx context.Context, r Resource, call *Call) error { return r.Check(ctx, call) })
-	return &pulumirpc.CheckResponse{Inputs: request.GetNews(), Failures: s.failures(err)}, nil
+	return &pulumirpc.CheckResponse{Inputs: inputs, Failures: s.failures(err)}, nil
 }
 
 func (s *server) Diff(ctx context.Context, request *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
@@ -78,6 +81,7 @@ func (s *server) Diff(ctx context.Context, request *pulumirpc.DiffRequest) (*pul
 		// Names are fixed, so the old and the new cannot stand side by side.
 		DeleteBeforeReplace: true,
 	}
+	s.history.settle(request.GetUrn(), request.GetId())
 	e := envelope{urn: request.GetUrn(), id: request.GetId(), inputs: request.GetNews(), oldInputs: request.GetOldInputs(), state: request.GetOlds()}
 	return response, s.dispatch(ctx, e, func(ctx context.Context, r Resource, call *Call) error {
 		changes, err := r.Diff(ctx, call)
@@ -122,6 +126,7 @@ func (s *server) write(ctx context.Context, e envelope, step func(Resource, cont
 	if result == nil {
 		return "", nil, failure
 	}
+	s.history.settle(e.urn, result.ID)
 	outputs, err := s.marshal(result.Outputs, e.inputs, result.Secrets)
 	if err != nil || failure == nil {
 		return result.ID, outputs, err
@@ -154,12 +159,17 @@ func (s *server) Read(ctx context.Context, request *pulumirpc.ReadRequest) (*pul
 		if response.Inputs, err = s.marshal(result.Inputs, e.inputs, nil); err != nil {
 			return err
 		}
+		response.Inputs = markGuarded(response.Inputs, call.Guarded)
 		response.Properties, err = s.marshal(result.Outputs, e.state, result.Secrets)
 		return err
 	})
 }
 
 func (s *server) Delete(ctx context.Context, request *pulumirpc.DeleteRequest) (*emptypb.Empty, error) {
+	// A replacement that creates first takes over what has the same ID. What the engine then deletes as the old one is the new one.
+	if id, _ := s.history.lookUp(request.GetUrn()); id != "" && strings.EqualFold(id, request.GetId()) {
+		return &emptypb.Empty{}, nil
+	}
 	e := envelope{urn: request.GetUrn(), id: request.GetId(), inputs: request.GetOldInputs(), state: request.GetProperties()}
 	return &emptypb.Empty{}, s.dispatch(ctx, e, func(ctx context.Context, r Resource, call *Call) error { return r.Delete(ctx, call) })
 }

@@ -57,6 +57,11 @@ type Call struct {
 	URN     string
 	ID      string
 	Preview bool
+	// Declared says that the program has declared the resource in this run. It has not in a
+	// refresh or a destroy. In a Delete, it means that the resource is being replaced.
+	Declared bool
+	// Guarded says that a whole destroy would skip the resource's Delete, which may therefore refuse.
+	Guarded bool
 	// Inputs are the wanted ones; in Read and Delete, the recorded ones.
 	Inputs Values
 	// OldInputs is empty in a Check that comes before a create or a replacement.
@@ -65,6 +70,17 @@ type Call struct {
 	State Values
 
 	server *server
+}
+
+// Losing names the inputs whose source the engine is about to delete, for a replacement or a targeted destroy.
+// It first asks each dependent's Diff, with those inputs unknown, and deletes nothing if one of them fails.
+func (c *Call) Losing() (inputs []string) {
+	for _, key := range Keys(c.Inputs) {
+		if !c.Declared && HasUnknowns(c.Inputs[key]) {
+			inputs = append(inputs, key)
+		}
+	}
+	return inputs
 }
 
 // Stamp returns the provider's session, and signs in on first use.

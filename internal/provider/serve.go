@@ -24,6 +24,7 @@ type server struct {
 	plugin   Plugin
 	engine   pulumirpc.EngineClient
 	redactor redactor
+	history  history
 	// lifetime ends when the engine cancels or dies, and every call with it.
 	lifetime context.Context
 	cancel   context.CancelFunc

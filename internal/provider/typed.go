@@ -22,6 +22,8 @@ type Typed[In, Out any] struct {
 	OnCheck func(context.Context, Step[In, Out]) error
 	// OnDiff may refuse a change, or add one that the inputs do not show.
 	OnDiff func(context.Context, Step[In, Out]) (*Change, error)
+	// OnLoss may refuse the deletion of what the named inputs come from. Its Step holds the recorded inputs.
+	OnLoss func(context.Context, Step[In, Out], []string) error
 	// OnPreview foretells outputs. Those that it leaves empty are unknown.
 	OnPreview func(context.Context, Step[In, Out]) (Out, error)
 	OnCreate  func(context.Context, Step[In, Out]) (Out, error)
@@ -74,6 +76,14 @@ func (t Typed[In, Out]) Check(ctx context.Context, call *Call) error {
 
 // Diff implements Resource.
 func (t Typed[In, Out]) Diff(ctx context.Context, call *Call) (changes []Change, _ error) {
+	if lost := call.Losing(); len(lost) > 0 && t.OnLoss != nil {
+		recorded := *call
+		recorded.Inputs = call.OldInputs
+		err := runPlain(ctx, &recorded, func(ctx context.Context, step Step[In, Out]) error { return t.OnLoss(ctx, step, lost) })
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, path := range ChangedPaths(call.OldInputs, call.Inputs) {
 		key, _, _ := strings.Cut(path, ".")
 		switch {

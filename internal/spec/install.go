@@ -12,6 +12,7 @@ const (
 	TypeVhdUpload         = "openshift:index:VhdUpload"
 	TypeInstallAssets     = "openshift:index:InstallAssets"
 	TypeSweeper           = "openshift:index:Sweeper"
+	TypeGuard             = "openshift:index:Guard"
 	TypeBootstrap         = "openshift:index:Bootstrap"
 	TypeBootstrapComplete = "openshift:index:BootstrapComplete"
 	TypeNode              = "openshift:index:Node"
@@ -148,6 +149,15 @@ type Sweeper struct {
 	ZoneID string `pulumi:"zoneId"`
 	// MachinesOnly stops at what pins the network: VMs, their NICs and disks, and records.
 	MachinesOnly bool `pulumi:"machinesOnly"`
+}
+
+// Guard refuses what would take a part from a live cluster.
+type Guard struct {
+	ResourceGroup string `pulumi:"resourceGroup"`
+	InfraID       string `pulumi:"infraId"`
+	// The IDs are never read. They are here so that the engine asks before it deletes one of their resources.
+	Foundation  []string `pulumi:"foundation"`
+	MachineSets []string `pulumi:"machineSets"`
 }
 
 // SecretAssets names the secret fields of InstallAssetsState.

@@ -93,7 +93,7 @@ type JoinConfig struct {
 	Fallback string `pulumi:"fallback"`
 	// Installed is the installer's pointer, for a cluster that keeps none.
 	Installed string `pulumi:"installed"`
-	// Joining names the VMs that this run creates. With none, the pointer is not read again.
+	// Joining names the VMs that this run creates. With any, the cluster must give its pointer.
 	Joining []string `pulumi:"joining"`
 	Timeout string   `pulumi:"timeout"`
 }

@@ -31,6 +31,8 @@ type Preflight struct {
 	DNSServers []string `pulumi:"dnsServers"`
 	// NodeDNSDomains are those that node DNS forwards or overrides.
 	NodeDNSDomains []string `pulumi:"nodeDnsDomains"`
+	// NamesWereFree is no input. It says that an earlier run has passed these checks with the same names.
+	NamesWereFree bool `pulumi:"-"`
 }
 
 // Names of the preflight checks.

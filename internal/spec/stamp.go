@@ -20,6 +20,8 @@ type Stamp struct {
 	VMBatch     VMBatch           `pulumi:"vmBatch"`
 	// KeepVolumes is here because provider config is the only input that `destroy --run-program` renews.
 	KeepVolumes bool `pulumi:"keepVolumes"`
+	// Guarded says that the program makes its resources DeletedWith one Sweeper.
+	Guarded bool `pulumi:"guarded"`
 
 	SubscriptionID            string `pulumi:"subscriptionId"`
 	TenantID                  string `pulumi:"tenantId"`

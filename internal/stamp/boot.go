@@ -78,6 +78,12 @@ func (v InstanceView) Failure() string {
 	return code + ": " + message
 }
 
+// Running reports whether the VM is switched on.
+func (v InstanceView) Running() bool {
+	state, _, _ := v.status("PowerState")
+	return state == "running"
+}
+
 // Stopped reports whether the VM is switched off.
 func (v InstanceView) Stopped() bool {
 	state, _, _ := v.status("PowerState")

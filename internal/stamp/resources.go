@@ -73,12 +73,6 @@ func (c *Client) DeleteVM(ctx context.Context, id, osDisk string) error {
 	return c.Delete(ctx, names.GroupOf(id).Resource(names.TypeDisk, osDisk))
 }
 
-// Bootstrapped reports whether the masters' availability set records that bootstrap is over.
-func (c *Client) Bootstrapped(ctx context.Context, availabilitySetID string) (bool, error) {
-	set, err := Find[Resource](ctx, c, availabilitySetID)
-	return set != nil && set.Tags.Get(names.BootstrapTag) == names.Complete, err
-}
-
 // Machines describes each VM in a group as a pool of one, under its lower-case name.
 func (c *Client) Machines(ctx context.Context, group names.GroupID) (machines []spec.Pool, _ error) {
 	type virtualMachine struct {

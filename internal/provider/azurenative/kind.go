@@ -23,14 +23,24 @@ type kind struct {
 	injected []string
 	// dns types are known to honour If-None-Match.
 	dns bool
+	// patched types have no ETag, so a PUT could undo what somebody wrote since our read.
+	patched bool
+	// steady lists create-only paths whose value follows from names, and so stays the same while a preview cannot know it.
+	steady []string
 
-	mayCreate func(ctx context.Context, c *stamp.Client, inputs object) error
-	prepare   func(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error
-	// await runs before a write to a resource that exists.
-	await func(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object) error
+	// mayCreate runs in Check, before a create or a replacement.
+	mayCreate func(ctx context.Context, call *provider.Call) error
+	// mayLose runs before a replacement is planned, and before a deletion that is not part of a whole destroy.
+	mayLose func(ctx context.Context, call *provider.Call, id string, inputs object) error
+	// prepare runs before a resource is made, and finish after each write.
+	prepare, finish func(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error
+	// await runs before a write to a resource that exists, and returns it as it then is, or nil.
+	await func(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object) (object, error)
+	// mayRewrite reports whether a failed resource of a patched type may be sent whole, to try its create again.
+	mayRewrite func(ctx context.Context, c *stamp.Client, id string, live object) (bool, error)
 	// judge may explain a failed write, or find that it is no failure.
 	judge  func(call *provider.Call, ctx context.Context, c *stamp.Client, id string, failure error) error
-	delete func(ctx context.Context, c *stamp.Client, id string, inputs object) error
+	delete func(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error
 }
 
 var placeholder = regexp.MustCompile(`\{(\w+)\}`)
@@ -71,15 +81,21 @@ func (k *kind) Check(ctx context.Context, call *provider.Call) error {
 	if k.mayCreate == nil || !call.Creating() {
 		return nil
 	}
-	c, err := call.Stamp(ctx)
-	if err != nil {
-		return err
-	}
-	return k.mayCreate(ctx, c, call.Inputs)
+	return k.mayCreate(ctx, call)
 }
 
 // Diff implements provider.Resource.
-func (k *kind) Diff(_ context.Context, call *provider.Call) (changes []provider.Change, _ error) {
+func (k *kind) Diff(ctx context.Context, call *provider.Call) ([]provider.Change, error) {
+	changes := k.changes(call)
+	replaces := slices.ContainsFunc(changes, func(change provider.Change) bool { return change.Replace })
+	// The engine diffs all that a replacement would take with it before it deletes any of them.
+	if replaces && k.mayLose != nil {
+		return changes, k.mayLose(ctx, call, call.ID, call.OldInputs)
+	}
+	return changes, nil
+}
+
+func (k *kind) changes(call *provider.Call) (changes []provider.Change) {
 	fixed := append(k.idInputs(), k.fixedPaths()...)
 	for _, path := range provider.ChangedPaths(call.OldInputs, call.Inputs) {
 		// An unknown object shows as a change at its own path, above the fixed one.
@@ -88,9 +104,22 @@ func (k *kind) Diff(_ context.Context, call *provider.Call) (changes []provider.
 		if was := text(call.OldInputs, path); replace && was != "" && strings.EqualFold(was, text(call.Inputs, path)) {
 			continue // ARM ignores letter case in names and IDs
 		}
+		if slices.ContainsFunc(k.steady, touches) && provider.HasUnknowns(lookup(call.Inputs, path)) {
+			continue
+		}
 		changes = append(changes, provider.Change{Path: path, Replace: replace})
 	}
-	return changes, nil
+	// Read keeps our marks among the inputs, so only the outputs show that one has gone.
+	for _, field := range tagFields {
+		marks := marksOf(call.OldInputs, field)
+		found, _ := call.State[field].(object)
+		for key, value := range marks {
+			if found[key] != value {
+				changes = append(changes, provider.Change{Path: field + "." + key})
+			}
+		}
+	}
+	return changes
 }
 
 func lookup(value any, path string) any {
@@ -133,16 +162,4 @@ func overlay(fields, source object, paths []string) object {
 		}
 	}
 	return fields
-}
-
-// tagsOf reads the tags or DNS metadata of inputs, or of a reply.
-func tagsOf(fields object) stamp.Tags {
-	tags := stamp.Tags{}
-	for _, path := range []string{"tags", "metadata", "properties.metadata"} {
-		found, _ := lookup(fields, path).(object)
-		for key, value := range found {
-			tags[key], _ = value.(string)
-		}
-	}
-	return tags
 }

@@ -24,14 +24,18 @@ const (
 
 var kinds = map[string]*kind{
 	"resources:ResourceGroup": {
-		path:   groupPath,
-		shape:  located(nil),
-		delete: deleteGroup,
+		path:    groupPath,
+		shape:   located(nil),
+		patched: true,
+		mayLose: keepFoundation,
+		delete:  deleteGroup,
 	},
 	"storage:StorageAccount": {
 		path:       providersPath + names.TypeStorageAccount + "/{accountName}",
 		shape:      located(shape{"sku": sku, "kind": nil, properties: leaves("supportsHttpsTrafficOnly")}),
 		createOnly: []string{"sku", "kind"},
+		patched:    true,
+		mayLose:    keepFoundation,
 	},
 	"network:VirtualNetwork": {
 		path: providersPath + names.TypeVirtualNetwork + "/{virtualNetworkName}",
@@ -41,14 +45,16 @@ var kinds = map[string]*kind{
 		}}),
 		// The SDK's defaults, for features that the pinned version lacks.
 		injected: []string{"enableDdosProtection", "enableVmProtection"},
+		mayLose:  keepFoundation,
 	},
 	"network:Subnet": {
 		path:  providersPath + names.TypeVirtualNetwork + "/{virtualNetworkName}/subnets/{subnetName}",
 		shape: shape{properties: subnet},
 	},
 	"network:NetworkSecurityGroup": {
-		path:  providersPath + names.TypeSecurityGroup + "/{networkSecurityGroupName}",
-		shape: located(shape{properties: {"securityRules": child(securityRule)}}),
+		path:    providersPath + names.TypeSecurityGroup + "/{networkSecurityGroupName}",
+		shape:   located(shape{properties: {"securityRules": child(securityRule)}}),
+		mayLose: keepFoundation,
 	},
 	"network:SecurityRule": {
 		path:  providersPath + names.TypeSecurityGroup + "/{networkSecurityGroupName}/securityRules/{securityRuleName}",
@@ -61,11 +67,13 @@ var kinds = map[string]*kind{
 			"dnsSettings": leaves("domainNameLabel", "reverseFqdn"),
 		}}),
 		createOnly: []string{"sku"},
+		mayLose:    keepFoundation,
 	},
 	"network:LoadBalancer": {
 		path:       providersPath + names.TypeBalancer + "/{loadBalancerName}",
 		shape:      located(shape{"sku": sku, properties: loadBalancer}),
 		createOnly: []string{"sku"},
+		mayLose:    keepFoundation,
 	},
 	"network:NetworkInterface": {
 		path:   providersPath + names.TypeNIC + "/{networkInterfaceName}",
@@ -77,6 +85,7 @@ var kinds = map[string]*kind{
 		shape:    located(nil),
 		injected: []string{"zoneType"},
 		dns:      true,
+		delete:   deleteZone,
 	},
 	"network:RecordSet": {
 		path: providersPath + names.TypeZone + "/{zoneName}/{recordType}/{relativeRecordSetName}",
@@ -93,11 +102,16 @@ var kinds = map[string]*kind{
 			"storageProfile":   {"osDisk": leaves("osType", "osState", "blobUri", "caching", "diskSizeGB", "storageAccountType")},
 		}}),
 		createOnly: []string{"hyperVGeneration", "storageProfile"},
+		steady:     []string{"storageProfile.osDisk.blobUri"},
+		patched:    true,
+		mayLose:    keepFoundation,
 	},
 	"compute:AvailabilitySet": {
 		path:       providersPath + names.TypeAvailabilitySet + "/{availabilitySetName}",
 		shape:      located(shape{"sku": sku, properties: leaves("platformFaultDomainCount", "platformUpdateDomainCount")}),
 		createOnly: []string{"sku", "platformFaultDomainCount", "platformUpdateDomainCount"},
+		patched:    true,
+		mayLose:    keepFoundation,
 	},
 	"compute:VirtualMachine": {
 		path:  providersPath + names.TypeVM + "/{vmName}",
@@ -107,10 +121,14 @@ var kinds = map[string]*kind{
 			"availabilitySet", "hardwareProfile", "networkProfile", "osProfile",
 			"storageProfile.imageReference", "storageProfile.osDisk",
 		},
-		mayCreate: refuseLateMaster,
-		prepare:   prepareVM,
-		await:     awaitVM,
-		judge:     (*provider.Call).JudgeVMWrite,
-		delete:    deleteVM,
+		patched:    true,
+		mayCreate:  refuseLateMaster,
+		mayLose:    keepMaster,
+		prepare:    prepareVM,
+		finish:     labelDisk,
+		mayRewrite: neverStarted,
+		await:      awaitVM,
+		judge:      (*provider.Call).JudgeVMWrite,
+		delete:     deleteVM,
 	},
 }

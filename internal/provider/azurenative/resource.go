@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
@@ -32,11 +30,7 @@ func (k *kind) Update(ctx context.Context, call *provider.Call) (*provider.Resul
 		return k.converge(ctx, call)
 	}
 	// What does not change stays known, so that no dependant seems to change either.
-	var changed []string
-	for _, path := range provider.ChangedPaths(call.OldInputs, call.Inputs) {
-		field, _, _ := strings.Cut(path, ".")
-		changed = append(changed, field)
-	}
+	changed := topFields(provider.ChangedPaths(call.OldInputs, call.Inputs))
 	return &provider.Result{ID: call.ID, Outputs: without(call.State, changed)}, nil
 }
 
@@ -55,6 +49,9 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	if failure != nil && sent && k.judge != nil {
 		failure = k.judge(call, ctx, c, id, failure)
 	}
+	if failure == nil && k.finish != nil {
+		failure = k.finish(ctx, c, id, call)
+	}
 	if failure != nil && (!sent || errors.Is(failure, errForeign) || !call.Creating()) {
 		return nil, failure
 	}
@@ -65,7 +62,7 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	if err != nil {
 		return nil, cmp.Or(failure, err)
 	}
-	if disowned(live, call.Inputs) {
+	if titleOf(live, call.Inputs, nil) != ours {
 		return nil, cmp.Or(failure, fmt.Errorf("%s was taken by another stack at the same moment", id))
 	}
 	return &provider.Result{ID: id, Outputs: k.observe(call.Inputs, live, computed)}, failure
@@ -82,6 +79,11 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 			return err
 		}
 	}
+	if live != nil && k.await != nil {
+		if live, err = k.await(ctx, c, id, call, live); err != nil {
+			return err
+		}
+	}
 	if live == nil && !call.Creating() && len(k.createOnly) > 0 {
 		return fmt.Errorf("%s is gone; run `pulumi up --refresh` to make it again", id)
 	}
@@ -90,108 +92,48 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 			return err
 		}
 	}
-	if live != nil && k.await != nil {
-		if err := k.await(ctx, c, id, call, live); err != nil {
-			return err
-		}
-	}
 	*sent = true
-	if live == nil {
-		body, _ := k.body(call.Inputs)
-		if _, located := k.shape["location"]; located && body["location"] == nil {
-			body["location"] = c.Config.Region
-		}
-		return c.Put(ctx, id, body, stamp.Precondition{Absent: k.dns})
+	if live != nil {
+		return k.update(ctx, c, id, call, live)
 	}
-	before, _ := k.body(without(call.OldInputs, k.fixedPaths()))
-	after, _ := k.body(without(call.Inputs, k.fixedPaths()))
-	return c.Put(ctx, id, k.shape.merge(live, before, after), stamp.Precondition{ETag: text(live, "etag")})
+	body, _ := k.body(call.Inputs)
+	if _, located := k.shape["location"]; located && body["location"] == nil {
+		body["location"] = c.Config.Region
+	}
+	return c.Put(ctx, id, body, stamp.Precondition{Absent: k.dns})
 }
 
 // claim decides whether a live resource is ours to write over. A create finds
 // one after a killed run; if that cannot be changed to fit, claim removes it and returns nil.
 func (k *kind) claim(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object, sent bool) (object, error) {
-	owner, found := tagsOf(call.Inputs).Owner(), tagsOf(live).Owner()
-	if !call.Creating() || sent && found == owner {
-		if belongsToAnother(live, call.Inputs) {
-			return nil, fmt.Errorf("%s %w", id, errForeign)
-		}
+	title := titleOf(live, call.Inputs, call.State)
+	switch {
+	case !call.Creating() && title == foreign:
+		return nil, fmt.Errorf("%s %w", id, errForeign)
+	case !call.Creating() || sent && title == ours:
 		return live, nil
-	}
-	seen, _ := k.shape.project(call.Inputs, live, nil).(object)
-	// Subnets and rules take no tags. One that is just what we would make, we made.
-	twin := parentOf(id) != "" && !k.dns && len(provider.ChangedPaths(seen, call.Inputs)) == 0
-	if !twin && (owner == "" || found != owner) {
+	case !k.mayAdopt(id, live, call.Inputs):
 		return nil, fmt.Errorf("%s %w; choose another name, or delete it", id, errForeign)
 	}
+	seen, _ := k.shape.project(call.Inputs, live, nil).(object)
 	if len(provider.ChangedPaths(overlay(call.Inputs, seen, k.createOnly), call.Inputs)) > 0 || fromBeforeRestart(live, call.Inputs) {
-		return nil, k.remove(ctx, c, id, call.Inputs)
+		return nil, k.removeIfAllowed(ctx, c, id, call)
 	}
 	return live, nil
 }
 
-// observe flattens a reply. Fields that cannot change keep their inputs: a
-// stamp that merely words one differently must not cost a VM.
-func (k *kind) observe(inputs, live object, extra []string) object {
-	seen, _ := k.shape.project(inputs, live, extra).(object)
-	return overlay(seen, inputs, k.fixedPaths())
+// mayAdopt reports whether a resource that is in no state is ours. One that takes no tags is, if it is just what we would make.
+func (k *kind) mayAdopt(id string, live, inputs object) bool {
+	if k.isAnonymous(id) {
+		return k.matches(live, inputs)
+	}
+	return tagsOf(inputs).Owner() != "" && titleOf(live, inputs, nil) == ours
 }
 
-// Read implements provider.Resource.
-func (k *kind) Read(ctx context.Context, call *provider.Call) (*provider.Result, error) {
-	c, err := call.Stamp(ctx)
-	if err != nil {
-		return nil, err
-	}
-	live, err := find(ctx, c, call.ID)
-	if err != nil || live == nil || belongsToAnother(live, call.Inputs) {
-		return nil, err
-	}
-	// The owner is never drift: without it in the inputs, Delete could not tell whose the resource is.
-	inputs := overlay(k.observe(call.Inputs, live, nil), call.Inputs, []string{"tags." + names.OwnerTag, "metadata." + names.OwnerTag})
-	return &provider.Result{Inputs: inputs, Outputs: k.observe(call.Inputs, live, computed)}, nil
-}
+// isAnonymous is true of subnets and security rules, which take no tags.
+func (k *kind) isAnonymous(id string) bool { return parentOf(id) != "" && !k.dns }
 
-// Delete implements provider.Resource.
-func (k *kind) Delete(ctx context.Context, call *provider.Call) error {
-	c, err := call.Stamp(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock(call.ID)()
-	live, err := find(ctx, c, call.ID)
-	if err != nil {
-		return err
-	}
-	if live != nil && disowned(live, call.Inputs) {
-		call.Warn("left " + call.ID + " in place: it no longer carries this stack's owner tag")
-		return nil
-	}
-	return k.remove(ctx, c, call.ID, call.Inputs)
-}
-
-func (k *kind) remove(ctx context.Context, c *stamp.Client, id string, inputs object) error {
-	if k.delete != nil {
-		return k.delete(ctx, c, id, inputs)
-	}
-	if err := c.Delete(ctx, id); err != nil || k.dns || parentOf(id) == "" {
-		return err
-	}
-	return mend(ctx, c, parentOf(id))
-}
-
-// disowned also takes a missing owner tag as a sign that the resource was made anew by somebody else.
-func disowned(live, inputs object) bool { return tagsOf(live).Owner() != tagsOf(inputs).Owner() }
-
-func belongsToAnother(live, inputs object) bool {
-	found := tagsOf(live).Owner()
-	return found != "" && found != tagsOf(inputs).Owner()
-}
-
-func find(ctx context.Context, c *stamp.Client, id string) (object, error) {
-	live, err := stamp.Get[object](ctx, c, id)
-	if stamp.IsNotFound(err) {
-		return nil, nil
-	}
-	return live, err
+func (k *kind) matches(live, inputs object) bool {
+	seen, _ := k.shape.project(inputs, live, nil).(object)
+	return len(provider.ChangedPaths(seen, inputs)) == 0
 }

@@ -2,11 +2,11 @@ package openshift
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
@@ -22,6 +22,13 @@ func installAssets() provider.Resource {
 		Secrets:  spec.SecretAssets(),
 		OnCheck:  checkAssets,
 		OnCreate: generateAssets,
+		OnDelete: func(ctx context.Context, s assetsStep) error {
+			if !s.Partial() {
+				return nil
+			}
+			return s.RefuseIfLive(ctx, s.In.ResourceGroup, names.Cluster(s.In.InfraID),
+				"refusing to forget the install assets of a live cluster: they hold its only admin credentials")
+		},
 	}
 }
 
@@ -29,16 +36,10 @@ func checkAssets(ctx context.Context, s assetsStep) error {
 	if !s.Creating() {
 		return nil
 	}
-	c, err := s.Stamp(ctx)
+	err := s.RefuseIfLive(ctx, s.In.ResourceGroup, names.Cluster(s.In.InfraID),
+		"refusing to regenerate the install assets of a live cluster: they hold its only admin credentials")
 	if err != nil {
 		return err
-	}
-	live, err := isLive(ctx, c, s.In.ResourceGroup, s.In.InfraID, s.In.Topology.LoadBalancerSKU)
-	if err != nil {
-		return err
-	}
-	if live {
-		return errors.New("refusing to regenerate the install assets of a live cluster: they hold its only admin credentials")
 	}
 	return checkInstaller(ctx, s.In.Installer, s.In.Release)
 }

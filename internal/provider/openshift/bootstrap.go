@@ -20,7 +20,7 @@ func bootstrap() provider.Resource {
 	return provider.Typed[spec.Bootstrap, spec.BootstrapState]{
 		Replaces: []string{"assetsCreatedAt"},
 		OnCreate: startBootstrap,
-		OnDelete: func(ctx context.Context, s bootstrapStep) error { return removeBootstrap(ctx, s.Call, s.Out) },
+		OnDelete: func(ctx context.Context, s bootstrapStep) error { return abandonBootstrap(ctx, s, s.Out) },
 	}
 }
 
@@ -36,7 +36,7 @@ func startBootstrap(ctx context.Context, s bootstrapStep) (state spec.BootstrapS
 		OwnerID:           stamp.Tags(s.In.Tags).Owner(),
 		AssetsCreatedAt:   s.In.AssetsCreatedAt,
 	}
-	if over, err := c.Bootstrapped(ctx, state.AvailabilitySetID); err != nil || over {
+	if over, err := c.IsLive(ctx, names.GroupOf(state.VMID), clusterOf(s.In)); err != nil || over {
 		return state, err
 	}
 	if err := checkAssetsAge(s.Call, s.In.AssetsCreatedAt); err != nil {
@@ -46,7 +46,7 @@ func startBootstrap(ctx context.Context, s bootstrapStep) (state spec.BootstrapS
 		return state, err
 	}
 	// Custom data cannot change, so whatever else an earlier run left must go.
-	if err := removeBootstrap(ctx, s.Call, state); err != nil {
+	if err := abandonBootstrap(ctx, s, state); err != nil {
 		return state, err
 	}
 	account, err := c.OpenAccount(ctx, s.In.StorageAccountID)
@@ -102,32 +102,4 @@ func checkAssetsAge(call *provider.Call, createdAt string) error {
 	}
 	return fmt.Errorf("the install assets date from %s, and their certificates last 24 hours; renew them with `%s`",
 		createdAt, replaceCommand(call, spec.TypeInstallAssets))
-}
-
-// removeBootstrap deletes the config first, since that holds the cluster's keys.
-func removeBootstrap(ctx context.Context, call *provider.Call, b spec.BootstrapState) error {
-	c, err := call.Stamp(ctx)
-	if err != nil {
-		return err
-	}
-	for _, id := range []string{b.VMID, nicOf(b.VMID)} {
-		found, err := stamp.Find[stamp.Resource](ctx, c, id)
-		if err != nil {
-			return err
-		}
-		if found != nil && found.Tags.Owner() != b.OwnerID {
-			return fmt.Errorf("%s exists, and this stack did not make it", id)
-		}
-	}
-	if err := deleteBlob(ctx, call, b.StorageAccountID, ignitionContainer, ignitionBlob); err != nil {
-		return err
-	}
-	if err := c.DeleteVM(ctx, b.VMID, names.OSDisk(names.Last(b.VMID))); err != nil {
-		return err
-	}
-	return c.Delete(ctx, nicOf(b.VMID))
-}
-
-func nicOf(vmID string) string {
-	return names.GroupOf(vmID).Resource(names.TypeNIC, names.NIC(names.Last(vmID)))
 }

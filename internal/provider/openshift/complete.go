@@ -7,7 +7,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 type completeStep = provider.Step[spec.BootstrapComplete, provider.None]
@@ -27,7 +26,7 @@ func (cs *clusters) bootstrapComplete() provider.Resource {
 			if err := awaitControlPlane(ctx, api, wait, s.In.Masters); err != nil {
 				return none, explainBootstrap(ctx, s, c, api, err)
 			}
-			if err := recordBootstrapped(ctx, c, s.In.Bootstrap.AvailabilitySetID); err != nil {
+			if err := recordBootstrap(ctx, c, s.In.Bootstrap, names.Complete); err != nil {
 				return none, err
 			}
 			s.Status("removing the bootstrap VM")
@@ -53,29 +52,4 @@ func awaitControlPlane(ctx context.Context, api *cluster.Client, wait *cluster.W
 		}
 	}
 	return nil
-}
-
-// recordBootstrapped writes to the stamp, where the record outlives a killed run and `--replace`.
-func recordBootstrapped(ctx context.Context, c *stamp.Client, setID string) error {
-	type domains struct {
-		Fault  int `json:"platformFaultDomainCount,omitempty"`
-		Update int `json:"platformUpdateDomainCount,omitempty"`
-	}
-	type availabilitySet struct {
-		armBody[domains]
-		SKU struct {
-			Name string `json:"name"`
-		} `json:"sku"`
-	}
-	return stamp.Reconcile(ctx, func() error {
-		set, err := stamp.Get[availabilitySet](ctx, c, setID)
-		if err != nil {
-			return err
-		}
-		if set.Tags == nil {
-			set.Tags = map[string]string{}
-		}
-		set.Tags[names.BootstrapTag] = names.Complete
-		return c.Put(ctx, setID, set, stamp.Precondition{})
-	})
 }

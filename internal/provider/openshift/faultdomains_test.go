@@ -41,7 +41,7 @@ func TestMastersFromBeforeTheKeyKeepTheStampsFaultDomains(t *testing.T) {
 	asking := func(faultDomains int) error {
 		fixed := map[string]string{"stamp.faultDomains": "2"}
 		s := identityStep{Old: spec.Identity{Fixed: fixed}, In: spec.Identity{Fixed: fixed, ControlPlaneFaultDomains: faultDomains}}
-		return refuseChanges(s, true, false)
+		return refuseChanges(s, true)
 	}
 	require.NoError(t, asking(0))
 	require.NoError(t, asking(2))
@@ -54,7 +54,7 @@ func TestASharedSetIsHeldToTheNumberThatItHas(t *testing.T) {
 			Old: spec.Identity{Fixed: map[string]string{"stamp.faultDomains": "2"}},
 			In:  spec.Identity{Fixed: map[string]string{"stamp.faultDomains": strconv.Itoa(faultDomains)}, StampFaultDomains: faultDomains},
 			Out: spec.IdentityState{LoadBalancerSKU: names.Basic, MasterFaultDomains: 3},
-		}, true, false)
+		}, true)
 	}
 	require.NoError(t, asking(3))
 	assert.ErrorContains(t, asking(2), `stamp.faultDomains: is "2", but the cluster was built with "3"`)

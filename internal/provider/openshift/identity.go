@@ -65,25 +65,24 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 	if err != nil {
 		return s.Out, err
 	}
-	var resources []stamp.Resource
+	var begun bool
 	if !s.Creating() {
-		if resources, err = ownedResources(ctx, c, s.Out); err != nil {
+		if begun, err = hasBegun(ctx, c, s.Out.ResourceGroup, s.Out.InfraID, s.Out.OwnerID); err != nil {
 			return s.Out, err
 		}
 	}
-	if len(resources) == 0 {
+	if !begun {
 		return resolveIdentity(ctx, c, s.In, s.Out)
 	}
-	live, err := isLive(ctx, c, s.Out.ResourceGroup, s.Out.InfraID, s.Out.LoadBalancerSKU)
+	live, err := isLive(ctx, s.Call, s.Out.ResourceGroup, s.Out.InfraID)
 	if err != nil {
 		return s.Out, err
 	}
-	unfinished := !live && inBootstrap(resources, names.Cluster(s.Out.InfraID))
-	if err := refuseChanges(s, live, unfinished); err != nil {
+	if err := refuseChanges(s, live); err != nil {
 		return s.Out, err
 	}
 	state := s.Out
-	if unfinished {
+	if !live {
 		if state, err = restartIfNeeded(ctx, c, s); err != nil {
 			return s.Out, err
 		}
@@ -101,16 +100,6 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 	}
 	state.Image, err = resolveImage(ctx, s.In)
 	return state, err
-}
-
-// ownedResources lists the group, and what is in it, as far as they carry the stack's owner ID.
-func ownedResources(ctx context.Context, c *stamp.Client, id spec.IdentityState) ([]stamp.Resource, error) {
-	group, err := stamp.Find[stamp.Resource](ctx, c, string(c.Group(id.ResourceGroup)))
-	if err != nil || group == nil {
-		return nil, err
-	}
-	resources, err := c.Resources(ctx, c.Group(id.ResourceGroup))
-	return slices.DeleteFunc(append(resources, *group), func(r stamp.Resource) bool { return r.Tags.Owner() != id.OwnerID }), err
 }
 
 func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, old spec.IdentityState) (spec.IdentityState, error) {
@@ -164,7 +153,7 @@ func resolveImage(ctx context.Context, in spec.Identity) (spec.Image, error) {
 }
 
 // refuseChanges names each setting whose change would rebuild the cluster.
-func refuseChanges(s identityStep, live, unfinished bool) error {
+func refuseChanges(s identityStep, live bool) error {
 	var problems problem.List
 	compare := func(path, was, is string) {
 		if !strings.EqualFold(was, is) {
@@ -176,8 +165,7 @@ func refuseChanges(s identityStep, live, unfinished bool) error {
 	compare("cluster.infraId", s.Out.InfraID, cmp.Or(s.In.InfraID, s.Out.InfraID))
 	compare("cluster.resourceGroup", s.Out.ResourceGroup, cmp.Or(s.In.ResourceGroup, s.Out.ResourceGroup))
 	compare("network.loadBalancerSku", s.Out.LoadBalancerSKU, cmp.Or(s.In.LoadBalancerSKU, s.Out.LoadBalancerSKU))
-	movesLiveClusterToNodes := live && s.In.NodeDNS
-	if s.In.NodeDNS != s.Out.NodeDNS && !unfinished && !movesLiveClusterToNodes {
+	if live && s.Out.NodeDNS && !s.In.NodeDNS {
 		problems.Addf("dns.mode", "can change only on a running cluster that was installed in zone mode, or before bootstrap is over; set it back")
 	}
 	if built := builtFaultDomains(s); built != 0 && s.In.ControlPlaneFaultDomains != 0 {
@@ -194,7 +182,7 @@ func refuseChanges(s identityStep, live, unfinished bool) error {
 		}
 		// A state from before a setting existed has nothing to hold it to.
 		was, recorded := s.Old.Fixed[path]
-		mayChange := !live && strings.HasPrefix(path, "controlPlane.") || unfinished && slices.Contains(onlyInAssets, path)
+		mayChange := !live && (strings.HasPrefix(path, "controlPlane.") || slices.Contains(onlyInAssets, path))
 		if recorded && !mayChange {
 			compare(path, was, s.In.Fixed[path])
 		}

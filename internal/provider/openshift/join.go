@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/x509"
 	"fmt"
-	"sync"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
@@ -15,25 +14,41 @@ type joinStep = provider.Step[spec.JoinConfig, spec.JoinConfigState]
 
 // joinConfig asks the live cluster, whose config server's CA may no longer be the installer's.
 func (cs *clusters) joinConfig() provider.Resource {
-	// A refresh calls Diff too, with the last run's inputs, and would show the change as drift.
-	// Only an update calls Check first.
-	var checked sync.Map
 	return provider.Typed[spec.JoinConfig, spec.JoinConfigState]{
 		Secrets:  []string{"ignition"},
+		OnDiff:   cs.diffJoinConfig,
 		OnCreate: cs.readJoinConfig,
 		OnUpdate: cs.readJoinConfig,
-		OnCheck: func(_ context.Context, s joinStep) error {
-			checked.Store(s.URN, true)
-			return nil
-		},
-		OnDiff: func(_ context.Context, s joinStep) (*provider.Change, error) {
-			_, updating := checked.Load(s.URN)
-			if !updating || len(s.In.Joining) == 0 {
-				return nil, nil
-			}
-			return &provider.Change{Path: "joining"}, nil
-		},
 	}
+}
+
+func (cs *clusters) diffJoinConfig(ctx context.Context, s joinStep) (*provider.Change, error) {
+	// A refresh calls Diff too, with the last run's inputs, and would show the change as drift.
+	if !s.Declared {
+		return nil, nil
+	}
+	// The program cannot see `--replace`, so a worker may be about to join although it lists none.
+	if len(s.In.Joining) > 0 || cs.pointerHasChanged(ctx, s) {
+		return &provider.Change{Path: "joining"}, nil
+	}
+	return nil, nil
+}
+
+// pointerHasChanged is false if that cannot be told, since a preview must also work without the cluster.
+func (cs *clusters) pointerHasChanged(ctx context.Context, s joinStep) bool {
+	api, err := cs.client(s.In.API)
+	if err != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, glance)
+	defer cancel()
+	pointer, certificate, err := api.WorkerPointer(ctx)
+	if err != nil {
+		return false
+	}
+	host := joinHost(s.In, certificate)
+	current, err := joinPointer(s.In, pointer, host)
+	return err == nil && host != "" && current != s.Out.Ignition
 }
 
 func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state spec.JoinConfigState, _ error) {
@@ -50,19 +65,31 @@ func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state spec.
 	if err != nil {
 		return state, err
 	}
-	host := s.In.Host
-	if certificate.VerifyHostname(host) != nil {
-		lost := fmt.Sprintf("the machine config server's certificate no longer covers %s, since the cluster has reissued it", host)
-		if s.In.Fallback == "" {
-			return state, fmt.Errorf("%s, so no node could join; set dns.publishRecords, or issue ours again with `%s`",
-				lost, replaceCommand(s.Call, "tls:index/locallySignedCert:LocallySignedCert"))
-		}
-		host = s.In.Fallback
+	host := joinHost(s.In, certificate)
+	lost := fmt.Sprintf("the machine config server's certificate no longer covers %s, since the cluster has reissued it", s.In.Host)
+	if host == "" {
+		return state, fmt.Errorf("%s, so no node could join; set dns.publishRecords, or issue ours again with `%s`",
+			lost, replaceCommand(s.Call, "tls:index/locallySignedCert:LocallySignedCert"))
+	}
+	if host != s.In.Host {
 		s.Warn(lost + "; new nodes will look up " + host)
 	}
-	if pointer == nil {
-		pointer = []byte(s.In.Installed)
+	state.Ignition, err = joinPointer(s.In, pointer, host)
+	return state, err
+}
+
+// joinHost is where a new node finds a config server with this certificate, or "" if it cannot.
+func joinHost(in spec.JoinConfig, certificate *x509.Certificate) string {
+	if certificate.VerifyHostname(in.Host) == nil {
+		return in.Host
 	}
-	pointer, err = ignition.Repoint(pointer, host)
-	return spec.JoinConfigState{Ignition: string(pointer)}, err
+	return in.Fallback
+}
+
+func joinPointer(in spec.JoinConfig, pointer []byte, host string) (string, error) {
+	if pointer == nil {
+		pointer = []byte(in.Installed)
+	}
+	pointer, err := ignition.Repoint(pointer, host)
+	return string(pointer), err
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 const nodeTimeout = "timeouts.node"
@@ -26,15 +28,48 @@ func (cs *clusters) node() provider.Resource {
 		},
 		OnCreate: cs.joinNode,
 		OnUpdate: cs.joinNode,
-		OnDelete: func(ctx context.Context, s nodeStep) error {
-			api, wait, err := cs.waitOn(s.Call, s.In.API, nodeTimeout, s.In.Timeout)
-			if err != nil {
+		OnDelete: cs.retireNode,
+	}
+}
+
+// retireNode drains the node of the very VM that the state recorded, or removes what that VM has left behind.
+func (cs *clusters) retireNode(ctx context.Context, s nodeStep) error {
+	incarnation, err := incarnationOf(ctx, s.Call, s.In.Machine.ID)
+	if err != nil {
+		return err
+	}
+	name := names.Last(s.In.Machine.ID)
+	// With its VM, a Node is deleted before the program has come to declare it.
+	if s.Declared && incarnation != "" && incarnation == s.In.Incarnation {
+		return fmt.Errorf("refusing to replace the Node %s alone, since a running kubelet would not register again; replace its VM instead", name)
+	}
+	api, wait, err := cs.waitOn(s.Call, s.In.API, nodeTimeout, s.In.Timeout)
+	if err != nil {
+		return err
+	}
+	succeeded := incarnation != "" && incarnation != s.In.Incarnation
+	return wait.For(ctx, name+" to drain", func(ctx context.Context) error {
+		// A new VM cannot join while the old one's Node is there. So a Node that is Ready is the new VM's own.
+		if succeeded {
+			if ready, err := api.IsReady(ctx, name); err != nil || ready {
 				return err
 			}
-			name := names.Last(s.In.Machine.ID)
-			return wait.For(ctx, name+" to drain", func(ctx context.Context) error { return api.Retire(ctx, name) })
-		},
+		}
+		return api.Retire(ctx, name)
+	})
+}
+
+// incarnationOf returns "" for a VM that is gone.
+func incarnationOf(ctx context.Context, call *provider.Call, vmID string) (string, error) {
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return "", err
 	}
+	vm, err := stamp.Find[struct{ Properties struct{ VMID string } }](ctx, c, vmID)
+	if err != nil || vm == nil {
+		return "", err
+	}
+	return vm.Properties.VMID, nil
 }
 
 func (cs *clusters) joinNode(ctx context.Context, s nodeStep) (none provider.None, _ error) {

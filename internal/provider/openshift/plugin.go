@@ -12,7 +12,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 // Plugin returns the openshift package.
@@ -24,6 +23,7 @@ func Plugin() provider.Plugin {
 		spec.TypeVhdUpload:         vhdUpload(),
 		spec.TypeInstallAssets:     installAssets(),
 		spec.TypeSweeper:           sweeper(),
+		spec.TypeGuard:             guard(),
 		spec.TypeBootstrap:         bootstrap(),
 		spec.TypeBootstrapComplete: clusters.bootstrapComplete(),
 		spec.TypeNode:              clusters.node(),
@@ -68,7 +68,10 @@ func (cs *clusters) waitOn(call *provider.Call, api spec.API, setting, timeout s
 }
 
 // isLive reports whether a cluster has finished its bootstrap.
-func isLive(ctx context.Context, c *stamp.Client, group, infraID, sku string) (bool, error) {
-	set := names.Cluster(infraID).AvailabilitySet(sku, names.Master)
-	return c.Bootstrapped(ctx, c.Group(group).Resource(names.TypeAvailabilitySet, set))
+func isLive(ctx context.Context, call *provider.Call, group, infraID string) (bool, error) {
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return false, err
+	}
+	return c.IsLive(ctx, c.Group(group), names.Cluster(infraID))
 }

@@ -16,6 +16,7 @@ func preflightChecks() provider.Resource {
 			if err != nil {
 				return err
 			}
+			s.In.NamesWereFree = s.Old.InfraID == s.In.InfraID && s.Old.ResourceGroup == s.In.ResourceGroup
 			report := preflight.Run(ctx, c, s.In)
 			for _, warning := range report.Warnings {
 				s.Warn(warning.String())

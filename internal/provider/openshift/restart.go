@@ -2,7 +2,6 @@ package openshift
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
@@ -55,14 +54,4 @@ func restartCause(s identityStep) string {
 		}
 	}
 	return ""
-}
-
-// inBootstrap is the second proof that an install may begin again. The first is a tag, and a working
-// cluster must not lose its masters because somebody removed that: it has masters, and no bootstrap VM.
-func inBootstrap(resources []stamp.Resource, cluster names.Cluster) bool {
-	isBootstrap := func(r stamp.Resource) bool {
-		return r.Is(names.TypeVM) && strings.EqualFold(r.Name, cluster.Bootstrap())
-	}
-	isVM := func(r stamp.Resource) bool { return r.Is(names.TypeVM) }
-	return slices.ContainsFunc(resources, isBootstrap) || !slices.ContainsFunc(resources, isVM)
 }

@@ -6,19 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
-
-func TestMastersWithoutABootstrapVMAreNeverTakenForAnUnfinishedInstall(t *testing.T) {
-	master := stamp.Resource{Type: names.TypeVM, Name: "c1-master-0"}
-	bootstrap := stamp.Resource{Type: names.TypeVM, Name: "c1-bootstrap"}
-	network := stamp.Resource{Type: names.TypeVirtualNetwork, Name: "c1-vnet"}
-	assert.False(t, inBootstrap([]stamp.Resource{network, master}, "c1"))
-	assert.True(t, inBootstrap([]stamp.Resource{network, master, bootstrap}, "c1"))
-	assert.True(t, inBootstrap([]stamp.Resource{network}, "c1"))
-}
 
 func TestAStateThatNamesNoResolversRestartsNothing(t *testing.T) {
 	now := spec.Identity{Resolvers: "192.0.2.53"}
@@ -28,16 +17,15 @@ func TestAStateThatNamesNoResolversRestartsNothing(t *testing.T) {
 }
 
 func TestWhenTheDNSModeMayChange(t *testing.T) {
-	for name, tc := range map[string]struct{ toNodes, live, unfinished, allowed bool }{
-		"an unfinished install moves to the nodes":   {toNodes: true, unfinished: true, allowed: true},
-		"an unfinished install moves to a zone":      {unfinished: true, allowed: true},
-		"a live cluster moves to the nodes":          {toNodes: true, live: true, allowed: true},
-		"a live cluster does not move to a zone":     {live: true},
-		"a cluster that may be either does not move": {toNodes: true},
+	for name, tc := range map[string]struct{ toNodes, live, allowed bool }{
+		"an unfinished install moves to the nodes": {toNodes: true, allowed: true},
+		"an unfinished install moves to a zone":    {allowed: true},
+		"a live cluster moves to the nodes":        {toNodes: true, live: true, allowed: true},
+		"a live cluster does not move to a zone":   {live: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := identityStep{In: spec.Identity{NodeDNS: tc.toNodes}, Out: spec.IdentityState{NodeDNS: !tc.toNodes}}
-			err := refuseChanges(s, tc.live, tc.unfinished)
+			err := refuseChanges(s, tc.live)
 			if tc.allowed {
 				assert.NoError(t, err)
 			} else {
@@ -51,8 +39,7 @@ func TestOnlyAnUnfinishedInstallMayChangeWhatIsOnlyInItsAssets(t *testing.T) {
 	for _, path := range onlyInAssets {
 		s := identityStep{Old: spec.Identity{Fixed: map[string]string{path: "a"}}, In: spec.Identity{Fixed: map[string]string{path: "b"}}}
 		assert.Equal(t, path, restartCause(s))
-		require.NoError(t, refuseChanges(s, false, true))
-		require.ErrorContains(t, refuseChanges(s, false, false), path)
-		require.ErrorContains(t, refuseChanges(s, true, false), path)
+		require.NoError(t, refuseChanges(s, false))
+		require.ErrorContains(t, refuseChanges(s, true), path)
 	}
 }

@@ -16,7 +16,7 @@ func getSite(ctx context.Context, call *provider.Call, q spec.SiteQuery) (site s
 	if site.Machines, err = c.Machines(ctx, c.Group(q.ResourceGroup)); err != nil {
 		return site, err
 	}
-	if site.Live, err = isLive(ctx, c, q.ResourceGroup, q.InfraID, q.LoadBalancerSKU); err != nil || !q.Network.Given() {
+	if site.Live, err = isLive(ctx, call, q.ResourceGroup, q.InfraID); err != nil || !q.Network.Given() {
 		return site, err
 	}
 	// A missing subnet is for the preflight to report, among all else.

@@ -13,7 +13,12 @@ import (
 // sweeper is never replaced, since its Delete is the end of a cluster.
 func sweeper() provider.Resource {
 	return provider.Typed[spec.Sweeper, provider.None]{
+		OnCheck: checkSweeper,
+		OnLoss:  keepOwner,
 		OnDelete: func(ctx context.Context, s provider.Step[spec.Sweeper, provider.None]) error {
+			if err := maySweep(ctx, s); err != nil {
+				return err
+			}
 			c, err := s.Stamp(ctx)
 			if err != nil {
 				return err

@@ -1,0 +1,62 @@
+package azurenative
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// Read implements provider.Resource.
+func (k *kind) Read(ctx context.Context, call *provider.Call) (*provider.Result, error) {
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	live, err := find(ctx, c, call.ID)
+	if err != nil || live == nil || titleOf(live, call.Inputs, call.State) == foreign {
+		return nil, err
+	}
+	inputs := k.observe(call.Inputs, live, nil)
+	// Without our marks in its inputs, a Delete could not tell whose the resource is, or that it is a master.
+	for _, field := range tagFields {
+		if marks := marksOf(call.Inputs, field); len(marks) > 0 {
+			found, _ := inputs[field].(object)
+			tags := maps.Collect(maps.All(found))
+			maps.Copy(tags, marks)
+			inputs[field] = tags
+		}
+	}
+	return &provider.Result{Inputs: inputs, Outputs: k.observe(call.Inputs, live, computed)}, nil
+}
+
+// observe flattens a reply. Fields that cannot change keep their inputs: a
+// stamp that merely words one differently must not cost a VM.
+func (k *kind) observe(inputs, live object, extra []string) object {
+	seen, _ := k.shape.project(inputs, live, extra).(object)
+	return overlay(seen, inputs, k.fixedPaths())
+}
+
+// tagFields are the inputs that hold tags. A record set calls them metadata.
+var tagFields = []string{"tags", "metadata"}
+
+// marksOf returns those of the tags in a field that say whose a resource is, and what it is for.
+func marksOf(inputs object, field string) object {
+	tags, _ := inputs[field].(object)
+	marks := maps.Clone(tags)
+	maps.DeleteFunc(marks, func(key string, _ any) bool {
+		return key != names.OwnerTag && key != names.RoleTag && !strings.HasPrefix(key, names.ClusterTagPrefix)
+	})
+	return marks
+}
+
+func find(ctx context.Context, c *stamp.Client, id string) (object, error) {
+	live, err := stamp.Get[object](ctx, c, id)
+	if stamp.IsNotFound(err) {
+		return nil, nil
+	}
+	return live, err
+}

@@ -1,0 +1,143 @@
+package azurenative
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+)
+
+func prepareVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
+	if err := requireBootstrap(ctx, c, id, call); err != nil {
+		return err
+	}
+	if err := joinBatch(ctx, c, call); err != nil {
+		return err
+	}
+	diskID, ours, err := leftoverDisk(ctx, c, id, call.Inputs)
+	switch {
+	case err != nil || diskID == "":
+		return err
+	case !ours:
+		return fmt.Errorf("%s %w; if it is what a deleted node has left, delete it", diskID, errForeign)
+	}
+	return c.Delete(ctx, diskID)
+}
+
+// batchSlots holds one entry for each VM started within the last pause. A plugin process serves one provider.
+var (
+	batchSlots chan struct{}
+	makeSlots  sync.Once
+)
+
+// joinBatch waits for a place in a batch.
+func joinBatch(ctx context.Context, c *stamp.Client, call *provider.Call) error {
+	batch := c.Config.VMBatch
+	if batch.Size <= 0 {
+		return nil
+	}
+	pause, err := time.ParseDuration(batch.Pause)
+	if err != nil {
+		return fmt.Errorf("stamp.vmBatch.pause: %w", err)
+	}
+	makeSlots.Do(func() { batchSlots = make(chan struct{}, batch.Size) })
+	if len(batchSlots) == batch.Size {
+		call.Status(fmt.Sprintf("waiting for a place in the next batch of %d VMs (stamp.vmBatch)", batch.Size))
+	}
+	select {
+	case batchSlots <- struct{}{}:
+		time.AfterFunc(pause, func() { <-batchSlots })
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// osDiskOf names the disk that a stamp makes for a VM with these inputs, or returns "".
+func osDiskOf(inputs object) string {
+	if text(inputs, "storageProfile.osDisk.createOption") != "FromImage" {
+		return ""
+	}
+	return text(inputs, "storageProfile.osDisk.name")
+}
+
+// leftoverDisk finds a disk with the name of a vanished VM's OS disk, which a stamp does not delete with its VM.
+func leftoverDisk(ctx context.Context, c *stamp.Client, vmID string, inputs object) (id string, ours bool, _ error) {
+	name, owner := osDiskOf(inputs), tagsOf(inputs).Owner()
+	if name == "" || owner == "" {
+		return "", false, nil
+	}
+	id = names.GroupOf(vmID).Resource(names.TypeDisk, name)
+	disk, err := find(ctx, c, id)
+	if err != nil || disk == nil {
+		return "", false, err
+	}
+	return id, tagsOf(disk).Owner() == owner, nil
+}
+
+// labelDisk has the proof that an OS disk is ours outlive its VM.
+func labelDisk(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
+	claim := sweep.ClaimOf(tagsOf(call.Inputs))
+	if claim.Owner == "" || osDiskOf(call.Inputs) == "" {
+		return nil
+	}
+	return sweep.LabelParts(ctx, c, id, claim)
+}
+
+func deleteVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
+	claim := sweep.ClaimOf(tagsOf(call.Inputs))
+	if claim.Owner == "" {
+		return c.DeleteVM(ctx, id, osDiskOf(call.Inputs))
+	}
+	if err := sweep.VM(ctx, c, id, claim); err != nil {
+		return err
+	}
+	diskID, ours, err := leftoverDisk(ctx, c, id, call.Inputs)
+	if err != nil || !ours {
+		return err
+	}
+	return c.Delete(ctx, diskID)
+}
+
+// fromBeforeRestart reports whether a master that is in no state boots from assets that have since been replaced.
+func fromBeforeRestart(live, inputs object) bool {
+	wanted := tagsOf(inputs)
+	// A master is rebuilt only in a live cluster, where one that exists may be a member of etcd.
+	if wanted.Get(names.RestartsTag) == "" || wanted.Get(names.RebuildTag) != "" {
+		return false
+	}
+	return tagsOf(live).Get(names.RestartsTag) != wanted.Get(names.RestartsTag)
+}
+
+// awaitVM lets a create or a delete that a killed run began come to its end.
+func awaitVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object) (object, error) {
+	var err error
+	switch strings.ToLower(provisioningState(live)) {
+	case "creating":
+		call.Status("waiting for the VM that an earlier run began")
+		_, err = c.AwaitBoot(ctx, id)
+	case "deleting":
+		err = c.Delete(ctx, id)
+	default:
+		return live, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return find(ctx, c, id)
+}
+
+// neverStarted reports whether a failed VM is no node, so that no driver can be attaching a disk to it.
+func neverStarted(ctx context.Context, c *stamp.Client, id string, live object) (bool, error) {
+	if disks, _ := lookup(live, "properties.storageProfile.dataDisks").([]any); len(disks) > 0 {
+		return false, nil
+	}
+	view, err := c.View(ctx, id)
+	return view.Boot() == stamp.BootFailed && !view.Running(), err
+}
