@@ -18,11 +18,13 @@ const (
 type ruleSet struct {
 	name           string
 	port, priority int
+	// needed says that the cluster cannot do without the first rule.
+	needed bool
 }
 
 var (
-	apiRules = ruleSet{"apiserver_in", apiPort, 101}
-	sshRules = ruleSet{"ssh_in", sshPort, 300}
+	apiRules = ruleSet{name: "apiserver_in", port: apiPort, priority: 101, needed: true}
+	sshRules = ruleSet{name: "ssh_in", port: sshPort, priority: 300}
 )
 
 // allow makes a rule for each source, since older stamps take no list of
@@ -32,6 +34,11 @@ func (r ruleSet) allow(ctx *pulumi.Context, name string, p Placement, nsg pulumi
 		rule := r.name
 		if i > 0 {
 			rule = fmt.Sprintf("%s_%d", r.name, i)
+		}
+		options := []pulumi.ResourceOption{parent}
+		// The others come and go with a list in the stack file, which a parent's protection must not freeze.
+		if i > 0 || !r.needed {
+			options = append(options, pulumi.Protect(false))
 		}
 		_, err := network.NewSecurityRule(ctx, name+"-"+rule, &network.SecurityRuleArgs{
 			SecurityRuleName:         pulumi.String(rule),
@@ -45,7 +52,7 @@ func (r ruleSet) allow(ctx *pulumi.Context, name string, p Placement, nsg pulumi
 			SourcePortRange:          pulumi.String("*"),
 			DestinationAddressPrefix: pulumi.String("*"),
 			DestinationPortRange:     pulumi.String(strconv.Itoa(r.port)),
-		}, parent)
+		}, options...)
 		if err != nil {
 			return err
 		}

@@ -36,7 +36,7 @@ func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, e
 		}
 		args.Registry = components.RegistryStorageArgs{Account: storage.Account, Container: storage.Container, Key: storage.Key}
 	}
-	assets, err := components.NewInstallAssets(ctx, p.InfraID, args, p.after(base.balancers))
+	assets, err := components.NewInstallAssets(ctx, p.InfraID, args, p.guarded(base.balancers))
 	if err != nil {
 		return nil, err
 	}

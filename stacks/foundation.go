@@ -23,8 +23,8 @@ type foundation struct {
 }
 
 // foundation orders its parts only by what they need of each other, so the upload runs beside the rest.
-func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*foundation, error) {
-	f, err := p.claimGroup(ctx, identity)
+func (p *plan) foundation(ctx *pulumi.Context) (*foundation, error) {
+	f, err := p.claimGroup(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -35,20 +35,17 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 		Placement:        f.placement,
 		Image:            p.Facts.Image,
 		StorageAccountID: f.storage.ID().ToStringOutput(),
-	}, p.after(f.claim))
+	}, p.guarded(f.claim))
 	if err != nil {
 		return nil, err
 	}
-	// A killed run can leave a balancer or subnet that is in no state, and pins what is. So a
-	// destroy leaves these to the claim's sweep, which goes by what the stamp holds.
-	swept := pulumi.DeletedWith(f.claim)
 	f.network, err = components.NewNetwork(ctx, p.InfraID, components.NetworkArgs{
 		Placement:       f.placement,
 		MachineCIDR:     p.Network.MachineCIDR,
 		SSHAllowedCIDRs: p.Network.SSHAllowedCIDRs,
 		DNSServers:      p.Network.DNSServers,
 		Existing:        p.topology().Network,
-	}, p.after(f.claim), swept)
+	}, p.guarded(f.claim))
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +57,11 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 		AllowedCIDRs:      p.Network.APIAllowedCIDRs,
 		Internal:          p.topology().Internal,
 		ReserveIngress:    p.NodeDNS,
-	}, p.after(f.network), swept)
+	}, p.guarded(f.network))
 	if err != nil {
 		return nil, err
 	}
-	if f.dns, err = components.NewPublicDns(ctx, p.InfraID, p.dnsArgs(f), p.after(f.claim)); err != nil {
+	if f.dns, err = components.NewPublicDns(ctx, p.InfraID, p.dnsArgs(f), p.guarded(f.claim)); err != nil {
 		return nil, err
 	}
 	f.sets, err = components.NewAvailabilitySets(ctx, p.InfraID, components.AvailabilitySetsArgs{
@@ -84,16 +81,18 @@ func (p *plan) foundation(ctx *pulumi.Context, identity *components.Identity) (*
 	return f, err
 }
 
-// claimGroup makes the first write, once the checks have passed and the state holds a way to undo it.
-func (p *plan) claimGroup(ctx *pulumi.Context, identity *components.Identity) (*foundation, error) {
+// begin runs the checks, and puts a way to undo the install into the state before its first write.
+func (p *plan) begin(ctx *pulumi.Context, identity *components.Identity) (root pulumi.Resource, _ error) {
 	preflight, err := components.NewPreflight(ctx, "preflight", p.preflightArgs(), p.after(identity))
 	if err != nil {
 		return nil, err
 	}
-	leftovers, err := components.NewSweeper(ctx, p.InfraID+"-leftovers", p.sweeperArgs(false), p.guarded(preflight))
-	if err != nil {
-		return nil, err
-	}
+	// Deleting first has the engine ask every resource's Diff before it replaces the root.
+	return components.NewSweeper(ctx, p.InfraID+"-leftovers", p.sweeperArgs(false), p.guarded(preflight), pulumi.DeleteBeforeReplace(true))
+}
+
+// claimGroup makes the first write.
+func (p *plan) claimGroup(ctx *pulumi.Context) (*foundation, error) {
 	placement := components.Placement{
 		InfraID:        p.InfraID,
 		SubscriptionID: p.SubscriptionID,
@@ -102,9 +101,9 @@ func (p *plan) claimGroup(ctx *pulumi.Context, identity *components.Identity) (*
 		Tags:           p.Cluster.Tags,
 	}
 	if p.SharedGroup {
-		return &foundation{placement: placement, claim: leftovers}, nil
+		return &foundation{placement: placement, claim: p.root}, nil
 	}
-	group, err := components.NewResourceGroup(ctx, p.ResourceGroup, placement, p.guarded(leftovers))
+	group, err := components.NewResourceGroup(ctx, p.ResourceGroup, placement, p.guarded(p.root))
 	if err != nil {
 		return nil, err
 	}

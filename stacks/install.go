@@ -14,15 +14,25 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	identity, err := components.NewIdentity(ctx, "identity", identityArgs(cfg), providers.Option(), pulumi.Protect(cfg.Cluster.Protect))
+	failures, err := watchFailures(ctx)
+	if err != nil {
+		return err
+	}
+	irreplaceable := &irreplaceable{}
+	common := pulumi.Composite(providers.Option(), failures.option(), irreplaceable.option())
+	identity, err := components.NewIdentity(ctx, "identity", identityArgs(cfg), common, pulumi.Protect(cfg.Cluster.Protect))
 	if err != nil {
 		return err
 	}
 	facts, err := identity.Await(ctx.Context())
-	if err != nil || facts == nil {
+	if err != nil {
 		return err
 	}
-	p := &plan{Config: cfg, Facts: *facts, ownerID: identity.OwnerID, providers: providers}
+	// Either the Identity has failed, or the stack is empty and this run may not create one.
+	if facts == nil {
+		return failures.end()
+	}
+	p := &plan{Config: cfg, Facts: *facts, ownerID: identity.OwnerID, providers: providers, common: common, irreplaceable: irreplaceable}
 	p.site, err = components.GetSite(ctx, components.SiteQuery{
 		ResourceGroup:   p.ResourceGroup,
 		InfraID:         p.InfraID,
@@ -33,7 +43,10 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 		return err
 	}
 
-	base, err := p.foundation(ctx, identity)
+	if p.root, err = p.begin(ctx, identity); err != nil {
+		return err
+	}
+	base, err := p.foundation(ctx)
 	if err != nil {
 		return err
 	}
@@ -41,7 +54,7 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	// From here on the cluster makes resources of its own, which pin the network until they are swept.
+	// From here on the cluster makes resources of its own. If a part of an unfinished install is destroyed, they must not pin the network.
 	sweeper, err := components.NewSweeper(ctx, p.InfraID+"-machines", p.sweeperArgs(true),
 		p.guarded(base.network, base.balancers, base.dns, base.sets, base.image))
 	if err != nil {
@@ -100,7 +113,7 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	workers, err := p.workers(ctx, base, boot, api, settings, sweeper)
+	workers, err := p.workers(ctx, base, boot, api, settings)
 	if err != nil {
 		return err
 	}
@@ -113,10 +126,17 @@ func Install(ctx *pulumi.Context, cfg *config.Config) error {
 		LoadBalancerSKU: p.LoadBalancerSKU,
 		Timeout:         cfg.Timeouts.Cluster,
 		UpdateTimeout:   cfg.Timeouts.Rollout,
-	}, p.guarded(workers.resources...))
+	}, p.guarded(append(workers.resources, masters)...), deletedItself)
 	if err != nil {
 		return err
 	}
 	p.export(ctx, base, boot, ready, p.nodes(masters, workers.pools))
-	return nil
+	if err := p.guard(ctx, ready); err != nil {
+		return err
+	}
+	return failures.end()
 }
+
+// deletedItself has a whole destroy call a resource's Delete. ClusterReady's comes first, and signs in.
+// If that fails, the destroy ends before the engine has dropped the rest from the state.
+var deletedItself = pulumi.DeletedWith(nil)

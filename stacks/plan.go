@@ -8,7 +8,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 )
 
-// plan is all that is known before the first write. It never changes, and turns config into Args.
+// plan is all that is known before the first write. It turns config into Args and options.
 type plan struct {
 	*config.Config
 	components.Facts
@@ -16,14 +16,20 @@ type plan struct {
 	ownerID   pulumi.StringOutput
 	providers *components.Providers
 	site      components.Site
+	// common holds the options that every resource gets.
+	common        pulumi.ResourceOption
+	irreplaceable *irreplaceable
+	// root is the Sweeper that a whole destroy ends with. It is nil until begin has declared it.
+	root pulumi.Resource
 }
 
-// after gives a resource the explicit providers, and its place in the order.
+// after gives a resource its place in the order. A whole destroy leaves it to the root, which goes by what
+// the stamp holds. So a Delete that does arrive is part of something less, and its plugin may refuse it.
 func (p *plan) after(resources ...pulumi.Resource) pulumi.ResourceOption {
-	return pulumi.Composite(p.providers.Option(), pulumi.DependsOn(resources))
+	return pulumi.Composite(p.common, pulumi.DependsOn(resources), pulumi.DeletedWith(p.root))
 }
 
-// guarded is after, for what cluster.protect covers: all that only a destroy deletes.
+// guarded is after, for what cluster.protect covers: all that the cluster needs to run, whatever its workers are.
 func (p *plan) guarded(resources ...pulumi.Resource) pulumi.ResourceOption {
 	return pulumi.Composite(p.after(resources...), pulumi.Protect(p.Cluster.Protect))
 }
@@ -37,6 +43,7 @@ func stampArgs(cfg *config.Config) components.StampArgs {
 		APIVersions:               cfg.Stamp.APIVersions,
 		VMBatch:                   components.VMBatch(cfg.Stamp.VMBatch),
 		KeepVolumes:               cfg.Cluster.KeepVolumes,
+		Guarded:                   true,
 		SubscriptionID:            cfg.Credentials.SubscriptionID,
 		TenantID:                  cfg.Credentials.TenantID,
 		ClientID:                  cfg.Credentials.ClientID,

@@ -18,10 +18,8 @@ type workforce struct {
 }
 
 // workers come after settings, since a new node needs the cluster's credentials to be good.
-// Whole is a resource that only a destroy deletes.
-func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, api components.ClusterAPI, settings, whole pulumi.Resource) (*workforce, error) {
-	w := &workforce{resources: []pulumi.Resource{settings}}
-	pools := p.poolArgs(components.WorkerPoolArgs{MachineArgs: base.workerArgs(), API: api, Timeout: p.Timeouts.Node, Cluster: whole, Site: p.site})
+func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, api components.ClusterAPI, settings pulumi.Resource) (*workforce, error) {
+	pools := p.poolArgs(components.WorkerPoolArgs{MachineArgs: base.workerArgs(), API: api, Timeout: p.Timeouts.Node, Cluster: p.root, Site: p.site})
 	joinArgs := components.JoinConfigArgs{API: api, Host: boot.configServer.Host, Installed: boot.assets.WorkerIgnition, Timeout: p.Timeouts.Node}
 	if p.DNS.UsesZone() {
 		joinArgs.Fallback = "api-int." + p.Cluster.Domain()
@@ -34,6 +32,7 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 		return nil, err
 	}
 
+	w := &workforce{resources: []pulumi.Resource{settings, join}}
 	placement := components.InfraPlacementArgs{API: api, Registry: p.topology().Has(spec.CapabilityRegistry), Timeout: p.Timeouts.Cluster}
 	var infraPools, rolled []pulumi.Resource
 	for i, args := range pools {
@@ -50,7 +49,7 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 	if len(infraPools) == 0 {
 		return w, nil
 	}
-	placed, err := components.NewInfraPlacement(ctx, p.InfraID, placement, p.after(infraPools...), pulumi.DeletedWith(whole))
+	placed, err := components.NewInfraPlacement(ctx, p.InfraID, placement, p.after(infraPools...))
 	w.resources = append(w.resources, placed)
 	return w, err
 }

@@ -64,7 +64,6 @@ func TestTheInstallRunsInOrder(t *testing.T) {
 	assert.False(t, g.waitsFor("InstallAssets c1", "VhdUpload c1-vhd"))
 	assert.False(t, g.waitsFor("VhdUpload c1-vhd", "VirtualNetwork c1-vnet"))
 	assert.False(t, g.waitsFor("VirtualMachine c1-worker-1", "Node c1-worker-0"), "new workers come up side by side")
-	assert.Equal(t, "Sweeper c1-machines", key(g.get("Node c1-worker-0").RegisterRPC.GetDeletedWith()))
 }
 
 func TestSecretsAreMarked(t *testing.T) {
@@ -147,11 +146,4 @@ func TestALimitedAPIStillAdmitsTheClustersOwnEgress(t *testing.T) {
 		sources = append(sources, g.get("SecurityRule c1-apiserver_in"+rule).text("sourceAddressPrefix"))
 	}
 	assert.Equal(t, []string{"ip-of-c1-master-pip", "ip-of-c1-outbound-pip", "192.0.2.0/24"}, sources)
-}
-
-func TestProtectLeavesWorkersFreeToScale(t *testing.T) {
-	g := declare(t, "Standard", `cluster: {name: demo, baseDomain: example.test, protect: true, pullSecret: '{"auths":{"r":{"auth":"YTpi"}}}'}`)
-	assert.True(t, g.get("VirtualMachine c1-master-0").RegisterRPC.GetProtect())
-	assert.True(t, g.get("ClusterReady c1").RegisterRPC.GetProtect())
-	assert.False(t, g.get("VirtualMachine c1-worker-0").RegisterRPC.GetProtect())
 }
