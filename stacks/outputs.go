@@ -35,6 +35,7 @@ func (p *plan) export(ctx *pulumi.Context, base *foundation, boot *bootAssets, r
 			record("*.apps", ingress),
 		},
 		"nodes":             nodes,
+		"volumes":           p.volumes(ctx, base, boot, ready),
 		"kubeconfig":        pulumi.ToSecret(ready.Kubeconfig),
 		"kubeadminPassword": pulumi.ToSecret(boot.assets.KubeadminPassword),
 		"sshPrivateKey":     pulumi.ToSecret(sshPrivateKey),

@@ -132,12 +132,6 @@ func (c Cluster) account(suffix string) string {
 	return id + suffix
 }
 
-// OperatorRegistryPrefix starts the name of the account that the registry operator makes.
-func (c Cluster) OperatorRegistryPrefix() string {
-	prefix := "imageregistry" + c.compact()
-	return prefix[:min(len(prefix), maxStorageAccount-suffixLength)]
-}
-
 func (c Cluster) compact() string { return strings.ReplaceAll(string(c), "-", "") }
 
 // NIC names a VM's network interface, as the machine API would.

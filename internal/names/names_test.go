@@ -16,7 +16,6 @@ func TestNamesNeverChange(t *testing.T) {
 	assert.Equal(t, Cluster("demo-ftqnk"), c)
 	assert.Equal(t, "demoftqnksa", c.StorageAccount())
 	assert.Equal(t, "abcdefghijklmnopq12345sa", Cluster("abcdefghijklmnopqrstu-12345").StorageAccount())
-	assert.Equal(t, "imageregistrydemoft", c.OperatorRegistryPrefix())
 }
 
 func TestEveryNameFitsItsRule(t *testing.T) {

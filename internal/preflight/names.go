@@ -40,19 +40,24 @@ func (s *site) checkGroup(report *Report) bool {
 		report.Problems.Addf("cluster.resourceGroup", "%s already exists, and this stack did not make it; to share it, name it in this key", s.ResourceGroup)
 	case !slices.ContainsFunc(s.resources, func(r stamp.Resource) bool { return s.owns(r.Tags) }):
 		// What a destroy would take for this cluster's must not be there before it.
-		lookalikes, _ := sweep.Claim{Cluster: s.cluster}.Split(nil, s.resources)
-		for _, r := range s.resources {
-			if sweep.ClaimOf(r.Tags).Cluster == s.cluster {
-				lookalikes = append(lookalikes, r)
-			}
-		}
-		if len(lookalikes) > 0 {
+		if i := slices.IndexFunc(s.resources, s.isOfSameCluster); i >= 0 {
 			report.Problems.Addf("cluster.name", "group %s already holds %s, of a cluster with the infra ID %s; choose another name",
-				s.ResourceGroup, lookalikes[0].Name, s.cluster)
+				s.ResourceGroup, s.resources[i].Name, s.cluster)
 			return false
 		}
 	}
 	return true
+}
+
+// isOfSameCluster goes by the exact mark, and by the exact names of what every cluster has, since
+// OpenShift's own templates set no tags. Another cluster's names may well start with our infra ID.
+func (s *site) isOfSameCluster(r stamp.Resource) bool {
+	is := func(resourceType, name string) bool { return r.Is(resourceType) && strings.EqualFold(r.Name, name) }
+	return sweep.Claim{Cluster: s.cluster}.Marks(r.Tags) ||
+		is(names.TypeBalancer, s.cluster.PublicBalancer()) ||
+		is(names.TypeBalancer, s.cluster.InternalBalancer()) ||
+		is(names.TypeSecurityGroup, s.cluster.SecurityGroup()) ||
+		is(names.TypeVM, s.cluster.Machine(names.Master, 0))
 }
 
 func (s *site) checkAccountName(ctx context.Context, name string, report *Report) error {

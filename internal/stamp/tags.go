@@ -42,15 +42,18 @@ func (c *Client) EditTags(ctx context.Context, id string, set Tags, remove ...st
 		Location string `json:"location,omitempty"`
 		Tags     Tags   `json:"tags"`
 	}
+	var sent bool
 	return Reconcile(ctx, func() error {
 		live, err := Get[envelope](ctx, c, id)
 		if err != nil {
 			return err
 		}
 		tags := live.Tags.Edited(set, remove...)
-		if maps.Equal(tags, live.Tags) {
+		// A write that failed may have stored the tags, and yet left the resource Failed.
+		if maps.Equal(tags, live.Tags) && !sent {
 			return nil
 		}
+		sent = true
 		unchanged := Precondition{ETag: live.ETag}
 		// A stamp's DNS API has no PATCH for a zone. Its records are no part of a PUT.
 		if strings.EqualFold(live.Type, names.TypeZone) {

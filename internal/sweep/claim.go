@@ -1,13 +1,26 @@
-// Package sweep removes what a stack owns but its state does not list: what
-// the cluster made for itself, and what a killed run left half made.
+// Package sweep removes what a stack can prove to be its own, whether or not its state lists
+// it: what the cluster made for itself, and what a killed run left half made. It keeps the rest.
 package sweep
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+)
+
+// KeepTag on a volume or snapshot says that no destroy may take it. Its value is the infra ID of its cluster.
+const KeepTag = names.TagPrefix + "-keep"
+
+// Tags that the cluster's own controllers write. See docs/consumers.md.
+const (
+	// clusterNameTag is the cloud controller's, on the public IPs that it makes.
+	clusterNameTag = "k8s-azure-cluster-name"
+	// machineTagPrefix is a spelling of the cluster's tag that MachineSets may carry.
+	machineTagPrefix = "kubernetes.io-cluster-"
+	// createdByTag and diskDriver say that a disk driver made a disk, but not which cluster's.
+	createdByTag = "k8s-azure-created-by"
+	diskDriver   = "kubernetes-azure-dd"
 )
 
 // Claim is one stack's title to resources.
@@ -31,50 +44,48 @@ func ClaimOf(tags stamp.Tags) Claim {
 
 func (c Claim) owns(tags stamp.Tags) bool { return c.Owner != "" && tags.Owner() == c.Owner }
 
-// marks reports whether the cluster's controllers tagged a resource as theirs.
-func (c Claim) marks(tags stamp.Tags) bool {
-	id := string(c.Cluster)
-	return id != "" && (tags.Get(c.Cluster.ClusterTag()) == names.Owned ||
-		tags.Get("kubernetes.io-cluster-"+id) == names.Owned ||
-		tags.Get("k8s-azure-cluster-name") == id)
+// markKeys lists the tags that can hold the cluster's mark.
+func (c Claim) markKeys() []string {
+	return []string{c.Cluster.ClusterTag(), machineTagPrefix + string(c.Cluster), clusterNameTag}
 }
 
-// Split divides a group's resources into the claim's and everybody else's.
-func (c Claim) Split(group stamp.Tags, resources []stamp.Resource) (ours, foreign []stamp.Resource) {
-	// A copied stack file has the same infra ID, so the cluster's marks count
-	// only where no other stack has a claim to that ID.
-	rival := func(tags stamp.Tags) bool { return tags.Owner() != "" && !c.owns(tags) && c.marks(tags) }
-	contested := rival(group) || slices.ContainsFunc(resources, func(r stamp.Resource) bool { return rival(r.Tags) })
-	for _, r := range resources {
-		clusterMade := r.Tags.Owner() == "" && !contested && c.Cluster != "" &&
-			(c.marks(r.Tags) || c.partOfMachine(r) || c.servesServices(r) || c.owns(group) && c.looksClusterMade(r))
-		if c.owns(r.Tags) || clusterMade {
-			ours = append(ours, r)
-		} else {
-			foreign = append(foreign, r)
+// Marks reports whether tags hold the mark of a cluster with the claim's infra ID. Anybody can choose that ID.
+func (c Claim) Marks(tags stamp.Tags) bool {
+	for key, value := range tags {
+		if c.isOwnMark(key, value) {
+			return true
 		}
 	}
-	return ours, foreign
+	return false
 }
 
-// partOfMachine knows a node's NIC and OS disk, which need not carry their VM's tags.
-func (c Claim) partOfMachine(r stamp.Resource) bool {
-	name := strings.ToLower(r.Name)
-	return strings.HasPrefix(name, string(c.Cluster)+"-") &&
-		(r.Is(names.TypeNIC) && strings.HasSuffix(name, names.NIC("")) ||
-			r.Is(names.TypeDisk) && strings.HasSuffix(name, strings.ToLower(names.OSDisk(""))))
+func (c Claim) isOwnMark(key, value string) bool {
+	id := string(c.Cluster)
+	switch {
+	case id == "":
+		return false
+	case strings.EqualFold(key, clusterNameTag):
+		return value == id
+	}
+	return value == names.Owned && (strings.EqualFold(key, c.Cluster.ClusterTag()) || strings.EqualFold(key, machineTagPrefix+id))
 }
 
-// servesServices knows the balancer that the cloud controller makes for a public Service where we made
-// none, which is in a private cluster on Basic. It has the cluster's bare name, and no tags.
-func (c Claim) servesServices(r stamp.Resource) bool {
-	return r.Is(names.TypeBalancer) && strings.EqualFold(r.Name, c.Cluster.PublicBalancer())
+// markedOtherwise reports whether tags name another cluster, or say that this one only shares the resource.
+func (c Claim) markedOtherwise(tags stamp.Tags) bool {
+	for key, value := range tags {
+		lower := strings.ToLower(key)
+		isMark := lower == clusterNameTag || strings.HasPrefix(lower, names.ClusterTagPrefix) || strings.HasPrefix(lower, machineTagPrefix)
+		if isMark && !c.isOwnMark(key, value) {
+			return true
+		}
+	}
+	return false
 }
 
-// looksClusterMade takes weaker signs, which suffice only in a group of our own.
-func (c Claim) looksClusterMade(r stamp.Resource) bool {
-	name := strings.ToLower(r.Name)
-	return strings.HasPrefix(name, string(c.Cluster)+"-") ||
-		r.Is(names.TypeStorageAccount) && strings.HasPrefix(name, c.Cluster.OperatorRegistryPrefix()) ||
-		r.Tags.Get("k8s-azure-created-by") == "kubernetes-azure-dd"
+// unclaimed reports whether tags name neither an owner nor another cluster. Only then can a lesser proof count.
+func (c Claim) unclaimed(tags stamp.Tags) bool { return tags.Owner() == "" && !c.markedOtherwise(tags) }
+
+// isRival reports whether another stack lays claim to the same infra ID, as one with a copied stack file does.
+func (c Claim) isRival(tags stamp.Tags) bool {
+	return tags.Owner() != "" && !c.owns(tags) && c.Marks(tags)
 }

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"strings"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 )
 
 // Kept is something that a sweep left in place.
@@ -20,7 +22,13 @@ func (r Report) String() string {
 	}
 	lines := []string{"these stay on the stamp; delete by hand what you do not need:"}
 	for _, kept := range r {
-		lines = append(lines, "  "+kept.ID+": "+kept.Reason)
+		lines = append(lines, "  "+shortID(kept.ID)+": "+kept.Reason)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// shortID leaves out the subscription, which is the same for all.
+func shortID(id string) string {
+	group := string(names.GroupOf(id))
+	return "group " + names.Last(group) + strings.Replace(id[len(group):], "/providers/", ", ", 1)
 }

@@ -5,147 +5,167 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-// tiers lists types so that each comes before those that it holds in use.
+// tiers lists the types that go after the VMs, so that each comes before those that it holds in use.
 var tiers = [][]string{
-	{names.TypeVM},
 	{names.TypeNIC, names.TypeDisk, names.TypeSnapshot},
 	{names.TypeBalancer, names.TypeAvailabilitySet, names.TypeImage, names.TypeZone},
 	{names.TypePublicIP, names.TypeVirtualNetwork, names.TypeStorageAccount},
 	{names.TypeSecurityGroup},
 }
 
-const machineTiers = 2
-
-// Machines deletes the claim's VMs, NICs and disks, which pin the network.
-func Machines(ctx context.Context, c *stamp.Client, group names.GroupID, claim Claim) error {
-	return sweep(ctx, c, group, claim, tiers[:machineTiers])
+// Machines deletes the claim's VMs, NICs and OS disks, which pin the network. It never deletes a volume.
+func Machines(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) error {
+	s, err := begin(ctx, c, id, claim)
+	if err != nil || s == nil {
+		return err
+	}
+	decisions, err := s.removeVMs(ctx)
+	if err != nil {
+		return err
+	}
+	parts := having(decisions, remove, func(o object) bool { return o.Is(names.TypeNIC) || o.isSystemDisk() })
+	return remains(inParallel(parts, func(d decision) error { return c.Delete(ctx, d.ID) }))
 }
 
-// Group deletes all of the claim's resources in a group, and then the group
-// if it is the claim's too and nobody else keeps anything in it.
+// Group deletes all of the claim's resources in a group, a running cluster's too, and
+// then the group if it is the claim's and nothing stays in it. It reports what does.
 func Group(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) (Report, error) {
-	if err := sweep(ctx, c, id, claim, tiers); err != nil {
+	s, err := begin(ctx, c, id, claim)
+	if err != nil || s == nil {
 		return nil, err
 	}
-	group, err := stamp.Find[stamp.Resource](ctx, c, string(id))
-	if err != nil || group == nil || !claim.owns(group.Tags) {
-		return nil, err
-	}
-	resources, err := c.Resources(ctx, id)
+	decisions, err := s.removeVMs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	_, foreign := claim.Split(group.Tags, resources)
-	if len(foreign) == 0 {
-		return nil, c.Delete(ctx, string(id))
+	report, err := s.removeRest(ctx, decisions)
+	if err != nil {
+		return nil, remains(err)
 	}
-	var report Report
-	for _, r := range foreign {
-		report = append(report, Kept{ID: r.ID, Reason: "nothing proves that this cluster made it"})
-	}
-	return report, c.EditTags(ctx, string(id), nil, names.OwnerTag)
-}
-
-// Zone deletes the claim's records, and then the zone if it is the claim's too.
-func Zone(ctx context.Context, c *stamp.Client, id string, claim Claim) (Report, error) {
-	zone, err := stamp.Find[stamp.Resource](ctx, c, id)
-	if err != nil || zone == nil {
+	// Our tags go only now, so that a destroy that failed can be run again with the same proof.
+	err = inParallel(having(decisions, release, anyObject), func(d decision) error { return claim.disown(ctx, c, d.object) })
+	if err != nil {
 		return nil, err
 	}
-	if claim.owns(zone.Tags) {
-		return nil, c.Delete(ctx, id)
+	ownGroup := claim.owns(s.group.Tags)
+	for _, d := range decisions {
+		neighbour := !ownGroup && d.action == keep && d.Tags.Owner() != ""
+		if d.reason != "" && !neighbour {
+			report = append(report, Kept{ID: d.ID, Reason: d.reason})
+		}
 	}
-	return nil, Records(ctx, c, id, claim, true)
+	if !ownGroup {
+		return report, nil
+	}
+	return s.removeGroup(ctx, decisions, report)
 }
 
-// VM deletes a VM of the claim's and its OS disk, but never a data disk. A VM that is gone is no error.
-func VM(ctx context.Context, c *stamp.Client, id string, claim Claim) error {
-	vm, err := stamp.Find[stamp.Resource](ctx, c, id)
-	if err != nil || vm == nil || !claim.owns(vm.Tags) {
-		return err
-	}
-	return c.DeleteVM(ctx, id, names.OSDisk(vm.Name))
+// sweeper is one sweep of one group.
+type sweeper struct {
+	client *stamp.Client
+	claim  Claim
+	id     names.GroupID
+	group  stamp.Resource
+	// adopted holds lower-case IDs. A list may not show a new tag yet, and a resource may have no room for one.
+	adopted map[string]bool
 }
 
-// LabelParts writes the owner on the OS disk of a VM of the claim's, so that the proof outlives the VM.
-func LabelParts(ctx context.Context, c *stamp.Client, vmID string, claim Claim) error {
-	vm, err := stamp.Find[stamp.Resource](ctx, c, vmID)
-	if err != nil || vm == nil || !claim.owns(vm.Tags) {
-		return err
-	}
-	return c.EditTags(ctx, names.GroupOf(vmID).Resource(names.TypeDisk, names.OSDisk(vm.Name)), stamp.Tags{names.OwnerTag: claim.Owner})
-}
-
-// sweep lists again for every tier, since a live cluster makes things until its last VM is gone.
-func sweep(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim, tiers [][]string) error {
+// begin returns nil if the group is gone.
+func begin(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) (*sweeper, error) {
 	group, err := stamp.Find[stamp.Resource](ctx, c, string(id))
 	if err != nil || group == nil {
-		return err
+		return nil, err
 	}
-	var failures []error
-	for _, types := range tiers {
-		resources, err := c.Resources(ctx, id)
+	return &sweeper{client: c, claim: claim, id: id, group: *group, adopted: map[string]bool{}}, nil
+}
+
+// removeVMs looks again after each round, since a cluster makes things until its last VM is gone.
+// It returns the decisions about all else. If a VM remains, nothing else may go.
+func (s *sweeper) removeVMs(ctx context.Context) ([]decision, error) {
+	const rounds = 6
+	isVM := func(o object) bool { return o.Is(names.TypeVM) }
+	isOwnVM := func(o object) bool { return isVM(o) && s.claim.owns(o.Tags) }
+	for range rounds {
+		objects, err := survey(ctx, s.client, s.id, slices.Concat(machineTypes, networkTypes))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		ours, _ := claim.Split(group.Tags, resources)
-		var ids []string
-		for _, r := range ours {
-			if slices.ContainsFunc(types, r.Is) {
-				ids = append(ids, r.ID)
+		decisions, err := s.adoptAndDecide(ctx, objects)
+		if err != nil {
+			return nil, err
+		}
+		// The masters are among our own. While they run, the machine API may replace the VMs that it made.
+		vms := having(decisions, remove, isOwnVM)
+		if len(vms) == 0 {
+			vms = having(decisions, remove, isVM)
+		}
+		if len(vms) == 0 {
+			return decisions, nil
+		}
+		if err := inParallel(vms, func(d decision) error { return s.client.Delete(ctx, d.ID) }); err != nil {
+			return nil, remains(err)
+		}
+	}
+	return nil, fmt.Errorf("something goes on making VMs for the cluster %s in group %s; stop it, and destroy again", s.claim.Cluster, s.group.Name)
+}
+
+// adoptAndDecide writes every lesser proof down as our owner tag, and returns decisions with no adopt among them.
+func (s *sweeper) adoptAndDecide(ctx context.Context, objects []object) ([]decision, error) {
+	for {
+		for i, o := range objects {
+			if s.adopted[strings.ToLower(o.ID)] && o.Tags.Owner() == "" {
+				objects[i].Tags = o.Tags.Edited(s.claim.label())
 			}
 		}
-		failures = append(failures, deleteAll(ctx, c, ids))
-	}
-	return remains(errors.Join(failures...))
-}
-
-// Records deletes the claim's record sets from a zone. Those that only the
-// cluster marked go too if clusterMade, which the caller must have earned by
-// holding the cluster's name in that zone.
-func Records(ctx context.Context, c *stamp.Client, zoneID string, claim Claim, clusterMade bool) error {
-	records, err := stamp.List[stamp.RecordSet](ctx, c, zoneID+"/recordsets")
-	if stamp.IsNotFound(err) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	var ids []string
-	for _, record := range records {
-		metadata := record.Properties.Metadata
-		if claim.owns(metadata) || clusterMade && metadata.Owner() == "" && claim.marks(metadata) {
-			ids = append(ids, record.ID)
+		decisions := s.claim.decide(s.group.Tags, objects)
+		pending := having(decisions, adopt, anyObject)
+		if len(pending) == 0 {
+			return decisions, nil
+		}
+		if err := inParallel(pending, func(d decision) error { return s.claim.adopt(ctx, s.client, d.ID) }); err != nil {
+			return nil, err
+		}
+		for _, d := range pending {
+			s.adopted[strings.ToLower(d.ID)] = true
 		}
 	}
-	return remains(deleteAll(ctx, c, ids))
 }
 
-// deleteAll goes on after a failure, so that as little as possible is left.
-func deleteAll(ctx context.Context, c *stamp.Client, ids []string) error {
-	const parallel = 16
-	var group errgroup.Group
-	group.SetLimit(parallel)
-	failures := make([]error, len(ids))
-	for i, id := range ids {
-		group.Go(func() error {
-			failures[i] = c.Delete(ctx, id)
-			return nil
-		})
+// removeRest goes on after a failure, so that as little as possible is left. It reports the zones that stay.
+func (s *sweeper) removeRest(ctx context.Context, decisions []decision) (report Report, _ error) {
+	var failures []error
+	for _, types := range tiers {
+		doomed := having(decisions, remove, func(o object) bool { return slices.ContainsFunc(types, o.Is) && !o.Is(names.TypeZone) })
+		failures = append(failures, inParallel(doomed, func(d decision) error { return s.client.Delete(ctx, d.ID) }))
 	}
-	return errors.Join(group.Wait(), errors.Join(failures...))
+	for _, zone := range having(decisions, remove, func(o object) bool { return o.Is(names.TypeZone) }) {
+		kept, err := Zone(ctx, s.client, zone.ID, s.claim)
+		report = append(report, kept...)
+		failures = append(failures, err)
+	}
+	return report, errors.Join(failures...)
 }
 
-func remains(err error) error {
-	if err == nil {
-		return nil
+// removeGroup looks once more, since ARM would take along whatever has come since the decisions were made.
+func (s *sweeper) removeGroup(ctx context.Context, decisions []decision, report Report) (Report, error) {
+	resources, err := s.client.Resources(ctx, s.id)
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Errorf("these remain; destroy again once the cause is gone:\n%w", err)
+	for _, r := range resources {
+		if !slices.ContainsFunc(decisions, func(d decision) bool { return d.hasID(r.ID) }) {
+			report = append(report, Kept{ID: r.ID, Reason: "it was made during the destroy"})
+		}
+	}
+	if len(report) == 0 {
+		return nil, s.client.Delete(ctx, string(s.id))
+	}
+	report = append(report, Kept{ID: string(s.id), Reason: "it is not empty; to install into it again, name it in cluster.resourceGroup"})
+	return report, s.claim.disown(ctx, s.client, object{Resource: s.group})
 }

@@ -171,6 +171,7 @@ type Outputs struct {
 	NameServers []string
 	DNSRecords  []struct{ Name, Type, Value string }
 	Nodes       []struct{ Name, Pool, Address string }
+	Volumes     struct{ Count, SizeGB int }
 }
 
 // Outputs reads them without adding to the transcript.

@@ -91,8 +91,8 @@ func (c *Cloud) delete(r Request, t target, existing Resource) Reply {
 	return Reply{http.StatusAccepted, c.begin(existing, t.kind.delete, true, http.StatusAccepted, r.URL.Query().Get("api-version")), nil}
 }
 
-// list sends short pages, so that every client has to follow nextLink.
-func (c *Cloud) list(r Request, scope string, wanted func(*Envelope) bool, view func(Resource) Resource) Reply {
+// list sends short pages, so that every client has to follow nextLink. The unstored come first.
+func (c *Cloud) list(r Request, scope string, wanted func(*Envelope) bool, view func(Resource) Resource, unstored ...Resource) Reply {
 	all := slices.DeleteFunc(All[Resource](c), func(res Resource) bool {
 		return !strings.HasPrefix(key(res.Meta().ID), key(scope)+"/") || !wanted(res.Meta())
 	})
@@ -101,11 +101,15 @@ func (c *Cloud) list(r Request, scope string, wanted func(*Envelope) bool, view 
 		NextLink string     `json:"nextLink,omitempty"`
 	}{Value: []Resource{}}
 	query := r.URL.Query()
+	if !query.Has("$skiptoken") {
+		page.Value = append(page.Value, unstored...)
+	}
+	size := len(page.Value) + max(3, len(all)/2)
 	for _, res := range all {
 		if key(res.Meta().ID) <= query.Get("$skiptoken") {
 			continue
 		}
-		if len(page.Value) == max(3, len(all)/2) {
+		if len(page.Value) == size {
 			query.Set("$skiptoken", key(page.Value[len(page.Value)-1].Meta().ID))
 			page.NextLink = "https://management." + c.host.Suffix + r.URL.EscapedPath() + "?" + query.Encode()
 			break
@@ -133,7 +137,10 @@ func (c *Cloud) serveBelow(r Request, t target) Reply {
 			return servePart(c, r, t, parent, &parent.Properties.SecurityRules)
 		}
 	case *Zone:
-		if route == "GET recordsets" || route == "GET a" {
+		switch route {
+		case "GET recordsets":
+			return c.list(r, t.id, func(*Envelope) bool { return true }, c.render, parent.apexRecords()...)
+		case "GET a":
 			return c.list(r, t.id, func(*Envelope) bool { return true }, c.render)
 		}
 	case *VM:

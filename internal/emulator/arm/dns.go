@@ -25,6 +25,14 @@ func (z *Zone) admit(c *Cloud, old Resource) *Error {
 	return nil
 }
 
+// apexRecords are the two sets that every zone is made with. Their contents are not emulated.
+func (z *Zone) apexRecords() (records []Resource) {
+	for _, recordType := range []string{"NS", "SOA"} {
+		records = append(records, &listed{Envelope{ID: z.ID + "/" + recordType + "/@", Name: "@", Type: TypeZone + "/" + recordType}})
+	}
+	return records
+}
+
 // Record is a set of A records.
 type Record struct {
 	Envelope

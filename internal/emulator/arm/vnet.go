@@ -73,6 +73,8 @@ type VNet struct {
 type Subnet struct {
 	AddressPrefix netip.Prefix `json:"addressPrefix"`
 	NSG           *Ref         `json:"networkSecurityGroup,omitempty"`
+	// Users is read-only, and names the NICs' IP configurations.
+	Users []Ref `json:"ipConfigurations,omitempty"`
 }
 
 func (v *VNet) state() *string  { return &v.Properties.ProvisioningState }
@@ -91,6 +93,7 @@ func (v *VNet) admit(*Cloud, Resource) *Error {
 		return bad("InvalidCIDRNotation", "The address space must be IPv4 networks.")
 	}
 	for i, subnet := range v.Properties.Subnets {
+		v.Properties.Subnets[i].Properties.Users = nil
 		prefix := subnet.Properties.AddressPrefix
 		inside := func(p netip.Prefix) bool { return p.Bits() <= prefix.Bits() && p.Contains(prefix.Addr()) }
 		overlaps := func(other Part[Subnet]) bool { return other.Properties.AddressPrefix.Overlaps(prefix) }
@@ -99,6 +102,14 @@ func (v *VNet) admit(*Cloud, Resource) *Error {
 		}
 	}
 	return adopt(&v.Envelope, "subnets", v.Properties.Subnets)
+}
+
+func (v *VNet) decorate(c *Cloud) {
+	for _, nic := range All[*NIC](c) {
+		if subnet := Find(v.Properties.Subnets, nic.Primary().Subnet.ID); subnet != nil {
+			subnet.Properties.Users = append(subnet.Properties.Users, Ref{nic.Properties.IPConfigurations[0].ID})
+		}
+	}
 }
 
 // Subnet returns the subnet with an ID, or nil.

@@ -37,6 +37,7 @@ func namespaced[T any](apiVersion string) resource {
 var resources = map[string]resource{
 	"namespaces":                 clusterWide[corev1.Namespace]("v1"),
 	"nodes":                      clusterWide[corev1.Node]("v1"),
+	"persistentvolumes":          clusterWide[corev1.PersistentVolume]("v1"),
 	"pods":                       namespaced[corev1.Pod]("v1"),
 	"secrets":                    namespaced[corev1.Secret]("v1"),
 	"configmaps":                 namespaced[corev1.ConfigMap]("v1"),
@@ -44,6 +45,7 @@ var resources = map[string]resource{
 	"poddisruptionbudgets":       namespaced[policyv1.PodDisruptionBudget]("policy/v1"),
 	"certificatesigningrequests": clusterWide[certv1.CertificateSigningRequest]("certificates.k8s.io/v1"),
 	"storageclasses":             clusterWide[storagev1.StorageClass]("storage.k8s.io/v1"),
+	"volumesnapshotcontents":     clusterWide[VolumeSnapshotContent]("snapshot.storage.k8s.io/v1"),
 	"clusterversions":            clusterWide[configv1.ClusterVersion]("config.openshift.io/v1"),
 	"clusteroperators":           clusterWide[configv1.ClusterOperator]("config.openshift.io/v1"),
 	"infrastructures":            clusterWide[configv1.Infrastructure]("config.openshift.io/v1"),

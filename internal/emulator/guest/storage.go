@@ -48,16 +48,13 @@ func (c controllers) runRegistry(on *Guest, grants []arm.Grant) error {
 // runStorage is the disk driver: it keeps the volume attached where its pod runs.
 func (c controllers) runStorage(_ *Guest, grants []arm.Grant) error {
 	id := c.stamp.Cloud.ID(c.group(), arm.TypeDisk, "pvc-"+c.ID)
-	if arm.Get[*arm.Disk](c.stamp.Cloud, id) == nil {
-		disk := &arm.Disk{SKU: arm.SKU{Name: "Premium_LRS"}}
-		disk.Tags = c.ownedTag()
-		disk.Tags["k8s-azure-created-by"] = "kubernetes-azure-dd"
-		disk.Properties.DiskSizeGB, disk.Properties.CreationData.CreateOption = 1, "Empty"
-		if err := c.write(grants, id, disk); err != nil {
+	host := c.placeDatabase()
+	// The storage class waits for its first consumer.
+	if host != "" {
+		if err := c.provision(grants, id); err != nil {
 			return err
 		}
 	}
-	host := c.placeDatabase()
 	// Detach first: a disk has one VM at a time.
 	for _, g := range c.members("") {
 		if g.Name != host {
@@ -91,21 +88,33 @@ func (c controllers) placeDatabase() string {
 }
 
 func (c controllers) setAttached(grants []arm.Grant, g *Guest, diskID string, attached bool) error {
-	if (len(c.vm(g).Properties.StorageProfile.DataDisks) > 0) == attached {
+	isOurs := func(disk arm.AttachedDisk) bool { return strings.EqualFold(disk.Managed.ID, diskID) }
+	if slices.ContainsFunc(c.vm(g).Properties.StorageProfile.DataDisks, isOurs) == attached {
 		return nil
 	}
 	vm, node := arm.Clone(c.vm(g)), load[corev1.Node](c.Cluster, "nodes", g.Name)
+	// The driver leaves the disks that others have attached.
+	disks := slices.DeleteFunc(vm.Properties.StorageProfile.DataDisks, isOurs)
 	var volumes []corev1.AttachedVolume
-	if vm.Properties.StorageProfile.DataDisks = nil; attached {
-		disk := arm.AttachedDisk{LUN: new(0), Name: "pvc-" + c.ID, CreateOption: "Attach"}
+	if attached {
+		disk := arm.AttachedDisk{LUN: new(freeLUN(disks)), Name: "pvc-" + c.ID, CreateOption: "Attach"}
 		disk.Managed.ID = diskID
-		vm.Properties.StorageProfile.DataDisks = []arm.AttachedDisk{disk}
+		disks = append(disks, disk)
 		volumes = []corev1.AttachedVolume{{Name: corev1.UniqueVolumeName(diskID)}}
 	}
+	vm.Properties.StorageProfile.DataDisks = disks
 	if err := c.write(grants, vm.ID, vm); err != nil || node == nil {
 		return err
 	}
 	node.Status.VolumesAttached = volumes
 	c.save("nodes", g.Name, node)
 	return nil
+}
+
+func freeLUN(disks []arm.AttachedDisk) int {
+	lun := 0
+	for slices.ContainsFunc(disks, func(disk arm.AttachedDisk) bool { return disk.LUN != nil && *disk.LUN == lun }) {
+		lun++
+	}
+	return lun
 }

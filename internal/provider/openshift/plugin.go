@@ -34,7 +34,8 @@ func Plugin() provider.Plugin {
 		spec.TypeInfraPlacement:    clusters.infraPlacement(),
 		spec.TypeBlobContainer:     blobContainer(),
 	}, Functions: map[string]provider.Function{
-		spec.FunctionGetSite: provider.NewFunction(getSite),
+		spec.FunctionGetSite:       provider.NewFunction(getSite),
+		spec.FunctionSurveyVolumes: provider.NewFunction(clusters.surveyVolumes),
 	}}
 }
 

@@ -19,6 +19,7 @@ func (cs *clusters) ready() provider.Resource {
 		OnDiff:   cs.reviewCluster,
 		OnCreate: cs.awaitCluster,
 		OnUpdate: cs.awaitCluster,
+		OnDelete: cs.recordVolumes,
 	}
 }
 

@@ -2,7 +2,6 @@ package openshift
 
 import (
 	"context"
-	"errors"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
@@ -15,30 +14,38 @@ func sweeper() provider.Resource {
 	return provider.Typed[spec.Sweeper, provider.None]{
 		OnCheck: checkSweeper,
 		OnLoss:  keepOwner,
-		OnDelete: func(ctx context.Context, s provider.Step[spec.Sweeper, provider.None]) error {
+		OnDelete: func(ctx context.Context, s sweeperStep) error {
 			if err := maySweep(ctx, s); err != nil {
 				return err
 			}
-			c, err := s.Stamp(ctx)
-			if err != nil {
-				return err
-			}
-			claim := sweep.Claim{Owner: s.In.OwnerID, Cluster: names.Cluster(s.In.InfraID)}
-			s.Status("removing what the cluster made")
-			// Records go after the VMs, or the ingress operator would write its own again.
-			var kept sweep.Report
-			if s.In.MachinesOnly {
-				err = sweep.Machines(ctx, c, c.Group(s.In.ResourceGroup), claim)
-			} else {
-				kept, err = sweep.Group(ctx, c, c.Group(s.In.ResourceGroup), claim)
-			}
-			if len(kept) > 0 {
-				s.Warn(kept.String())
-			}
-			if s.In.ZoneID != "" {
-				err = errors.Join(err, sweep.Records(ctx, c, s.In.ZoneID, claim, s.In.MachinesOnly))
-			}
-			return err
+			return sweepCluster(ctx, s)
 		},
 	}
+}
+
+// sweepCluster comes to the records after the VMs, or the ingress operator would write its own again.
+func sweepCluster(ctx context.Context, s sweeperStep) error {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return err
+	}
+	claim := sweep.Claim{Owner: s.In.OwnerID, Cluster: names.Cluster(s.In.InfraID), KeepVolumes: c.Config.KeepVolumes}
+	group := c.Group(s.In.ResourceGroup)
+	s.Status("removing what the cluster made")
+	if s.In.MachinesOnly {
+		if err := sweep.Machines(ctx, c, group, claim); err != nil || s.In.ZoneID == "" {
+			return err
+		}
+		return sweep.Records(ctx, c, s.In.ZoneID, claim, false)
+	}
+	report, err := sweep.Group(ctx, c, group, claim)
+	if err == nil && s.In.ZoneID != "" {
+		var records sweep.Report
+		records, err = sweep.Zone(ctx, c, s.In.ZoneID, claim)
+		report = append(report, records...)
+	}
+	if len(report) > 0 {
+		s.Warn(report.String())
+	}
+	return err
 }

@@ -1,0 +1,81 @@
+package cluster
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+const (
+	diskDriver = "disk.csi.azure.com"
+	// provisionedBy is on a PersistentVolume that a provisioner made, and not an administrator.
+	provisionedBy = "pv.kubernetes.io/provisioned-by"
+)
+
+// Volume is a managed disk or a snapshot that an object of the cluster's stands for.
+type Volume struct {
+	// ID is the ARM ID.
+	ID string
+	// Provisioned says that the cluster made it.
+	Provisioned bool
+	// Retain says that it is to outlive its claim.
+	Retain bool
+}
+
+// Volumes lists the disks of the cluster's PersistentVolumes, and the snapshots of its VolumeSnapshotContents.
+func (c *Client) Volumes(ctx context.Context) ([]Volume, error) {
+	list, err := get[corev1.PersistentVolumeList](ctx, c, "/api/v1/persistentvolumes")
+	if err != nil {
+		return nil, err
+	}
+	var volumes []Volume
+	for _, pv := range list.Items {
+		if id := diskOf(pv.Spec); id != "" {
+			volumes = append(volumes, Volume{
+				ID:          id,
+				Provisioned: pv.Annotations[provisionedBy] == diskDriver,
+				Retain:      pv.Spec.PersistentVolumeReclaimPolicy != corev1.PersistentVolumeReclaimDelete,
+			})
+		}
+	}
+	snapshots, err := c.snapshots(ctx)
+	return append(volumes, snapshots...), err
+}
+
+func diskOf(spec corev1.PersistentVolumeSpec) string {
+	switch {
+	case spec.CSI != nil && spec.CSI.Driver == diskDriver:
+		return spec.CSI.VolumeHandle
+	case spec.AzureDisk != nil:
+		return spec.AzureDisk.DataDiskURI
+	}
+	return ""
+}
+
+func (c *Client) snapshots(ctx context.Context) ([]Volume, error) {
+	type content struct {
+		Spec struct {
+			Driver         string
+			DeletionPolicy string
+			// Source names a volume if the cluster took the snapshot.
+			Source struct{ VolumeHandle string }
+		}
+		Status struct{ SnapshotHandle string }
+	}
+	list, err := get[struct{ Items []content }](ctx, c, "/apis/snapshot.storage.k8s.io/v1/volumesnapshotcontents")
+	if apierrors.IsNotFound(err) {
+		return nil, nil // the capability CSISnapshot is off
+	}
+	var snapshots []Volume
+	for _, item := range list.Items {
+		if item.Spec.Driver == diskDriver && item.Status.SnapshotHandle != "" {
+			snapshots = append(snapshots, Volume{
+				ID:          item.Status.SnapshotHandle,
+				Provisioned: item.Spec.Source.VolumeHandle != "",
+				Retain:      item.Spec.DeletionPolicy != "Delete",
+			})
+		}
+	}
+	return snapshots, err
+}

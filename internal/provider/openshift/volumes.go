@@ -1,0 +1,98 @@
+package openshift
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+)
+
+// volumesTimeout is short because a destroy must not wait for a cluster that is dead.
+const volumesTimeout = 5 * time.Second
+
+func (cs *clusters) listVolumes(ctx context.Context, api spec.API) ([]sweep.Listing, error) {
+	client, err := cs.client(api)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, volumesTimeout)
+	defer cancel()
+	volumes, err := client.Volumes(ctx)
+	var listings []sweep.Listing
+	for _, volume := range volumes {
+		listings = append(listings, sweep.Listing(volume))
+	}
+	return listings, err
+}
+
+// surveyVolumes is a function and not a resource, so that it runs at every `up` and yet a new volume changes nothing.
+func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in spec.VolumeSurvey) (spec.Volumes, error) {
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return spec.Volumes{}, err
+	}
+	listings, err := cs.listVolumes(ctx, in.API)
+	if err != nil && in.Label {
+		call.Warn("the cluster did not list its volumes, so a new one with the reclaim policy Retain is not yet tagged to be kept: " + err.Error())
+	}
+	claim := sweep.Claim{Owner: in.OwnerID, Cluster: names.Cluster(in.InfraID)}
+	storage, err := sweep.FindStorage(ctx, c, c.Group(in.ResourceGroup), claim, listings)
+	if err != nil {
+		return spec.Volumes{}, err
+	}
+	if in.Label {
+		// The cluster is as the stack file says, and a destroy tries again before it deletes anything.
+		if err := storage.Label(ctx); err != nil {
+			call.Warn(err.Error())
+		}
+	}
+	count, sizeGB := storage.Volumes()
+	return spec.Volumes{Count: count, SizeGB: sizeGB}, nil
+}
+
+// recordVolumes is ClusterReady's Delete, which comes early in a destroy, while the cluster can still be asked.
+func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
+	listings, err := cs.listVolumes(ctx, s.In.API)
+	if err != nil {
+		s.Warn("the cluster did not list its volumes, so only those that had the reclaim policy Retain at the last `up` are known to have it: " + err.Error())
+	}
+	if len(listings) == 0 {
+		return nil
+	}
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return err
+	}
+	group, claim, err := claimOfMasters(ctx, c, s.In.Masters)
+	if err != nil || claim.Owner == "" {
+		return err
+	}
+	storage, err := sweep.FindStorage(ctx, c, group, claim, listings)
+	if err != nil {
+		return err
+	}
+	if err := storage.Label(ctx); err != nil {
+		return fmt.Errorf("%w\nthe destroy would go by these tags; mend the cause or set the tag by hand, and destroy again", err)
+	}
+	return nil
+}
+
+// claimOfMasters reads the owner from the stamp, since the state of an earlier release does not give it to ClusterReady.
+// The masters are ours: they have just accepted our kubeconfig.
+func claimOfMasters(ctx context.Context, c *stamp.Client, masters []spec.Machine) (names.GroupID, sweep.Claim, error) {
+	for _, master := range masters {
+		vm, err := stamp.Find[stamp.Resource](ctx, c, master.ID)
+		if err != nil {
+			return "", sweep.Claim{}, err
+		}
+		if vm != nil && vm.Tags.Owner() != "" {
+			return names.GroupOf(master.ID), sweep.ClaimOf(vm.Tags), nil
+		}
+	}
+	return "", sweep.Claim{}, nil
+}
