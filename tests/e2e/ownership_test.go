@@ -1,12 +1,20 @@
 package e2e
 
 import (
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -35,13 +43,97 @@ func TestDestroyTouchesOnlyWhatTheStackOwns(t *testing.T) {
 	assert.Equal(t, installed, stamp.Inventory())
 
 	first.Edit(`cluster: {protect: false}`)
+	retainedBeforeUp := seedVolume(stamp, "pvc-early", 10, corev1.PersistentVolumeReclaimRetain)
+	seedVolume(stamp, "pvc-changed", 20, corev1.PersistentVolumeReclaimRetain)
 	first.Up()
-	stamp.SeedAccount(group, "somebodysbackups")
-	assert.Contains(t, first.Fail("destroy", "--skip-preview"), "storageaccounts somebodysbackups")
-	guest := rig.ID(group, arm.TypeAccount, "somebodysbackups")
-	assert.ElementsMatch(t, append([]string{rig.GroupID(group), guest}, asItWas...), stamp.Inventory(), "all else is gone")
+	assert.Equal(t, struct{ Count, SizeGB int }{Count: 3, SizeGB: 31}, first.Outputs().Volumes)
 
-	stamp.Remove(guest)
-	first.Destroy("--run-program")
-	assert.Equal(t, asItWas, stamp.Inventory())
+	// All this happens after the last `up`.
+	stamp.SetObject("persistentvolumes/pvc-early", nil)
+	setPolicy(stamp, "pvc-changed", corev1.PersistentVolumeReclaimDelete)
+	retainedAfterUp := seedVolume(stamp, "pvc-late", 40, corev1.PersistentVolumeReclaimRetain)
+	seedSnapshot(stamp, "snapshot-1", seedVolume(stamp, "pvc-detached", 80, corev1.PersistentVolumeReclaimDelete))
+	kept := append(stamp.SeedDecoys(group, rig.Infra, zone), retainedBeforeUp, retainedAfterUp)
+	assert.Empty(t, stamp.WritesDuring(func() {
+		first.Run("preview", "--refresh", "--expect-no-changes")
+		assert.Regexp(t, `(?s)volumes\s*: \{.*count\s*: 3\b.*sizeGB\s*: 31\b`, first.Run("destroy", "--preview-only"))
+	}))
+
+	output := first.Run("destroy", "--skip-preview")
+	assert.ElementsMatch(t, slices.Concat(asItWas, kept, []string{rig.GroupID(group)}), stamp.Inventory(), "all else is gone")
+	assert.Contains(t, output, rig.Infra+"-etcd-backup: nothing proves")
+	assert.Contains(t, output, "pvc-late: its policy is Retain")
+}
+
+func TestDataOutlivesAnUpdateAMoveOfDNSAndADestroyThatKeepsVolumes(t *testing.T) {
+	t.Parallel()
+	// The disk driver attaches a disk just as our first write to a VM arrives, and so after our read.
+	var beforeWrite atomic.Pointer[func()]
+	const master = "-master-0"
+	s := rig.NewStack(t, emulator.Options{Middleware: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method != http.MethodGet && strings.HasSuffix(r.URL.Path, "/virtualMachines/"+rig.Infra+master) {
+				if race := beforeWrite.Swap(nil); race != nil {
+					(*race)()
+				}
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}, "")
+	s.Up()
+	raced := seedVolume(s.Stamp, "pvc-raced", 1, corev1.PersistentVolumeReclaimDelete)
+	beforeWrite.Store(new(func() {
+		vm := rig.Named[*arm.VM](s.Stamp, rig.Infra+master)
+		disk := arm.AttachedDisk{LUN: new(0), Name: "pvc-raced", CreateOption: "Attach"}
+		disk.Managed.ID = raced
+		vm.Properties.StorageProfile.DataDisks = []arm.AttachedDisk{disk}
+		s.Seed(vm.ID, vm)
+	}))
+	zone := rig.ID(group, arm.TypeZone, "demo.example.test")
+	s.Seed(zone+"/A/wiki", rig.Record("192.0.2.1", nil))
+
+	s.Edit(`{cluster: {tags: {costCentre: "42"}}, dns: {mode: node}}`)
+	assert.Contains(t, s.Up(), "demo.example.test: it holds records that are not this cluster's")
+	vm := rig.Named[*arm.VM](s.Stamp, rig.Infra+master)
+	assert.Equal(t, "42", vm.Tags["costCentre"])
+	assert.Len(t, vm.Properties.StorageProfile.DataDisks, 1, "the disk that was attached between our read and our write")
+	assert.Equal(t, []string{"wiki"}, rig.Names[*arm.Record](s.Stamp))
+
+	data := slices.DeleteFunc(s.Inventory(), func(id string) bool {
+		return !strings.Contains(id, "/disks/pvc-") && !strings.Contains(id, "/storageAccounts/imageregistry")
+	})
+	require.Len(t, data, 3)
+	data = append(data, seedSnapshot(s.Stamp, "snapshot-1", raced))
+	s.Edit(`cluster: {keepVolumes: true}`)
+	output := s.Run("destroy", "--skip-preview", "--run-program")
+	assert.ElementsMatch(t, append(data, rig.GroupID(group), zone, zone+"/A/wiki"), s.Inventory())
+	for _, id := range data {
+		assert.Contains(t, output, names.Last(id)+": cluster.keepVolumes is set")
+	}
+}
+
+// seedVolume provisions a volume that no pod uses, and returns its disk's ID.
+func seedVolume(stamp *rig.Stamp, name string, sizeGB int, policy corev1.PersistentVolumeReclaimPolicy) string {
+	id := rig.ID(group, arm.TypeDisk, name)
+	stamp.Seed(id, guest.DriverDisk(name, sizeGB))
+	setPolicy(stamp, name, policy)
+	return id
+}
+
+func setPolicy(stamp *rig.Stamp, name string, policy corev1.PersistentVolumeReclaimPolicy) {
+	stamp.SetObject("persistentvolumes/"+name, guest.ProvisionedVolume(rig.Named[*arm.Disk](stamp, name), policy))
+}
+
+// seedSnapshot has the cluster take a snapshot, and returns its ID.
+func seedSnapshot(stamp *rig.Stamp, name, diskID string) string {
+	id := rig.ID(group, arm.TypeSnapshot, name)
+	stamp.Seed(id, rig.Snapshot(diskID))
+	var content guest.VolumeSnapshotContent
+	content.Name = name
+	content.Spec.Driver = "disk.csi.azure.com"
+	content.Spec.DeletionPolicy = "Delete"
+	content.Spec.Source.VolumeHandle = diskID
+	content.Status.SnapshotHandle = id
+	stamp.SetObject("volumesnapshotcontents/"+name, content)
+	return id
 }

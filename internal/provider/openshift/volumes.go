@@ -57,16 +57,17 @@ func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in s
 
 // recordVolumes is ClusterReady's Delete, which comes early in a destroy, while the cluster can still be asked.
 func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
+	// Sign in even if there is nothing to record: a destroy that cannot must end here, with its state whole.
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return err
+	}
 	listings, err := cs.listVolumes(ctx, s.In.API)
 	if err != nil {
 		s.Warn("the cluster did not list its volumes, so only those that had the reclaim policy Retain at the last `up` are known to have it: " + err.Error())
 	}
 	if len(listings) == 0 {
 		return nil
-	}
-	c, err := s.Stamp(ctx)
-	if err != nil {
-		return err
 	}
 	group, claim, err := claimOfMasters(ctx, c, s.In.Masters)
 	if err != nil || claim.Owner == "" {
