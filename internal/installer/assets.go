@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -30,7 +29,7 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets spec.Install
 	if err != nil {
 		return assets, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(w.root)) }()
+	defer func() { err = errors.Join(err, w.Remove()) }()
 	env, err := w.prepare(r)
 	if err != nil {
 		return assets, err

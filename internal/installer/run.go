@@ -32,7 +32,7 @@ func (i Installer) run(ctx context.Context, env []string, args ...string) ([]byt
 	command.Env = append(slices.DeleteFunc(os.Environ(), isCredential), env...)
 	command.Stdout, command.Stderr = &stdout, &stderr
 	command.WaitDelay = 5 * time.Second
-	if err := command.Run(); err != nil {
+	if err := runTethered(command); err != nil {
 		return nil, &failure{command: strings.Join(args[:min(len(args), 2)], " "), exit: err, log: stderr.String()}
 	}
 	return stdout.Bytes(), nil

@@ -3,7 +3,6 @@ package installer
 import (
 	"context"
 	"errors"
-	"os"
 	"regexp"
 	"strings"
 
@@ -33,7 +32,7 @@ func (i Installer) Validate(ctx context.Context, cluster manifest.Cluster) (_ []
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(w.root)) }()
+	defer func() { err = errors.Join(err, w.Remove()) }()
 	env, err := w.prepare(Request{Cluster: cluster})
 	if err != nil {
 		return nil, err

@@ -2,11 +2,12 @@ package installer
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/tempdir"
 )
 
 // systemBundles are where Go looks for the system's roots, which SSL_CERT_FILE would hide.
@@ -19,27 +20,22 @@ var systemBundles = []string{
 
 // workspace is a private folder for one run. All that is in it is secret.
 type workspace struct {
-	root string
+	*tempdir.Dir
 }
 
 func newWorkspace() (workspace, error) {
-	const prefix = "openshift-azurestack-assets-"
-	// A killed run cannot clean up after itself; no live one is this old.
-	stale, _ := filepath.Glob(filepath.Join(os.TempDir(), prefix+"*"))
-	for _, path := range stale {
-		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.RemoveAll(path) // another user's is not ours to remove
-		}
-	}
-	root, err := os.MkdirTemp("", prefix)
+	dir, err := tempdir.New()
 	if err != nil {
 		return workspace{}, err
 	}
-	w := workspace{root}
-	return w, os.Mkdir(w.assets(), 0o700)
+	w := workspace{Dir: dir}
+	if err := os.Mkdir(w.assets(), 0o700); err != nil {
+		return workspace{}, errors.Join(err, w.Remove())
+	}
+	return w, nil
 }
 
-func (w workspace) assets() string { return filepath.Join(w.root, "assets") }
+func (w workspace) assets() string { return filepath.Join(w.Path, "assets") }
 
 // prepare writes all that the installer reads, and returns the variables that it needs.
 func (w workspace) prepare(r Request) ([]string, error) {
@@ -59,8 +55,9 @@ func (w workspace) environment(p principal.Principal, caBundle string) ([]string
 	if err != nil {
 		return nil, err
 	}
-	credentialsFile, trustFile := filepath.Join(w.root, "osServicePrincipal.json"), filepath.Join(w.root, "trust.pem")
-	env := []string{"AZURE_AUTH_LOCATION=" + credentialsFile}
+	credentialsFile, trustFile := filepath.Join(w.Path, "osServicePrincipal.json"), filepath.Join(w.Path, "trust.pem")
+	// With TMPDIR, the installer's own temporary files are removed with ours.
+	env := []string{"AZURE_AUTH_LOCATION=" + credentialsFile, "TMPDIR=" + w.Path}
 	if err := os.WriteFile(credentialsFile, credentials, 0o600); err != nil || caBundle == "" {
 		return env, err
 	}
@@ -85,7 +82,7 @@ func (w workspace) credentials(p principal.Principal) ([]byte, error) {
 		return nil, err
 	}
 	// As plain PEM, since the installer reads fewer forms than we do.
-	p.CertificateFile, p.CertificatePassword = filepath.Join(w.root, "client.pem"), ""
+	p.CertificateFile, p.CertificatePassword = filepath.Join(w.Path, "client.pem"), ""
 	if err := os.WriteFile(p.CertificateFile, certificate.PEM(), 0o600); err != nil {
 		return nil, err
 	}
