@@ -1,27 +1,26 @@
 package provider
 
 import (
-	"regexp"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
 )
-
-const mask = "[secret]"
-
-// secretForms find secrets that never came to us as a value of their own. Their groups are kept.
-var secretForms = []*regexp.Regexp{
-	regexp.MustCompile(`(\bsig(?:=|%3[dD]))[\w%+/=]+`),
-	regexp.MustCompile(`("auth\\?": ?\\?")[\w+/=]+`),
-	regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+(@)`),
-	regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)`),
-}
 
 // redactor keeps secrets out of messages. The engine masks none that a plugin sends.
 type redactor struct {
-	mu    sync.RWMutex
-	known map[string]bool
+	mu sync.RWMutex
+	// learnt holds each secret as it was given, and known every text to be masked.
+	learnt, known map[string]bool
 }
 
 func (r *redactor) learn(secrets ...string) {
@@ -29,12 +28,39 @@ func (r *redactor) learn(secrets ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.known == nil {
-		r.known = map[string]bool{}
+		r.learnt, r.known = map[string]bool{}, map[string]bool{}
 	}
 	for _, secret := range secrets {
-		if len(secret) >= shortest {
-			r.known[secret] = true
+		// Pulumi marks the whole of a URL, or none of it. One with nothing to hide is of use in a message.
+		if r.learnt[secret] || redact.IsURL(secret) && !redact.HasSecret(secret) {
+			continue
 		}
+		r.learnt[secret] = true
+		for _, part := range append(redact.Parts(secret), secret) {
+			if len(part) < shortest {
+				continue
+			}
+			for _, spelling := range spellings(part) {
+				r.known[spelling] = true
+			}
+		}
+	}
+}
+
+// spellings returns a secret as it would stand in a URL, a header, a Kubernetes Secret, JSON or a quoted string.
+func spellings(secret string) []string {
+	const longest = 4 << 10 // beyond that it is a document, which no message holds whole
+	if len(secret) > longest {
+		return []string{secret}
+	}
+	asJSON, _ := json.Marshal(secret) // never fails for a string
+	quoted := strconv.Quote(secret)
+	return []string{
+		secret,
+		url.QueryEscape(secret),
+		base64.StdEncoding.EncodeToString([]byte(secret)),
+		string(asJSON[1 : len(asJSON)-1]),
+		quoted[1 : len(quoted)-1],
 	}
 }
 
@@ -42,7 +68,7 @@ func (r *redactor) learnFrom(v resource.PropertyValue, secret bool) {
 	switch {
 	case v.IsSecret():
 		r.learnFrom(v.SecretValue().Element, true)
-	case v.IsString() && secret:
+	case v.IsString() && (secret || isSecretURL(v.StringValue())):
 		r.learn(v.StringValue())
 	case v.IsArray():
 		for _, item := range v.ArrayValue() {
@@ -55,16 +81,20 @@ func (r *redactor) learnFrom(v resource.PropertyValue, secret bool) {
 	}
 }
 
+// isSecretURL finds a URL that an older state holds without a secret's mark.
+func isSecretURL(value string) bool {
+	return redact.IsURL(value) && redact.HasSecret(value)
+}
+
 func (r *redactor) redact(message string) string {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	for secret := range r.known {
-		message = strings.ReplaceAll(message, secret, mask)
+	// Masking a secret that is within another would leave the rest of that one.
+	longestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) }
+	for _, secret := range slices.SortedFunc(maps.Keys(r.known), longestFirst) {
+		message = strings.ReplaceAll(message, secret, redact.Mask)
 	}
-	for _, form := range secretForms {
-		message = form.ReplaceAllString(message, "${1}"+mask+"${2}")
-	}
-	return message
+	return redact.Text(message)
 }
 
 // Redact masks secrets in text that leaves the plugin by another way than the engine.
