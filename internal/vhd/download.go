@@ -12,6 +12,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 )
 
@@ -36,6 +37,8 @@ func openURL(ctx context.Context, client *http.Client, url string) (*source, err
 		if next.URL.Scheme != "https" || len(via) >= 10 {
 			return backoff.Permanent(errors.New("redirects in a loop, or to plain http"))
 		}
+		// Go would tell the next server the last URL, with its SAS.
+		next.Header.Del("Referer")
 		return nil
 	}
 	d := &download{ctx: ctx, client: &httpsOnly, url: url}
@@ -45,7 +48,7 @@ func openURL(ctx context.Context, client *http.Client, url string) (*source, err
 	s := &source{ReadCloser: d, size: d.size}
 	s.tail = func() []byte { return d.tail(s.size) }
 	if d.validator != "" {
-		s.version = fmt.Sprintf("%s %d %s", Display(url), d.size, d.validator)
+		s.version = fmt.Sprintf("%s %d %s", redact.URL(url), d.size, d.validator)
 	}
 	return s, nil
 }

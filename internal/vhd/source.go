@@ -6,10 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"net/url"
 	"os"
+	"regexp"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
 )
 
@@ -27,7 +31,7 @@ type source struct {
 }
 
 func open(ctx context.Context, client *http.Client, location string) (*source, error) {
-	if err := checkName(Display(location)); err != nil {
+	if err := checkName(redact.URL(location)); err != nil {
 		return nil, err
 	}
 	if strings.Contains(location, "://") {
@@ -36,23 +40,32 @@ func open(ctx context.Context, client *http.Client, location string) (*source, e
 	return openFile(text.ExpandHome(location))
 }
 
-// Display returns a location without the password or signature that a URL may carry.
-func Display(location string) string {
-	scheme, rest, isURL := strings.Cut(location, "://")
-	if !isURL {
+// credentialParameter matches the parts of a query that grant access, and do not choose the file:
+// those of a SAS, of a user delegation SAS, and of other stores' signed links.
+var credentialParameter = regexp.MustCompile(`(?i)^(` +
+	`sig|sv|ss|srt|sp|st|se|sip|spr|si|sr|sdd|ses|` +
+	`skoid|sktid|skt|ske|sks|skv|saoid|suoid|scid|` +
+	`x-amz-.+|x-goog-.+|.*(signature|token|expires))$`)
+
+// SameFile reports whether two locations differ at most in their credentials, as they do after a SAS is renewed.
+func SameFile(a, b string) bool { return withoutCredentials(a) == withoutCredentials(b) }
+
+func withoutCredentials(location string) string {
+	u, err := url.Parse(location)
+	if err != nil || u.Host == "" {
 		return location
 	}
-	rest, _, _ = strings.Cut(rest, "?")
-	if host, _, _ := strings.Cut(rest, "/"); strings.Contains(host, "@") {
-		rest = rest[strings.LastIndex(host, "@")+1:]
-	}
-	return scheme + "://" + rest
+	query := u.Query()
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return credentialParameter.MatchString(name) })
+	u.User, u.RawQuery = nil, query.Encode()
+	return u.String()
 }
 
 func openFile(path string) (*source, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
+		// Without the path, which may be a signed URL that has lost its scheme.
+		return nil, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
 	}
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {

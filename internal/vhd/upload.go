@@ -10,6 +10,8 @@ import (
 	"net/http"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/pageblob"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
 )
 
 // window is how much is inflated at a time: little enough to stay in the CPU's cache for the scan.
@@ -66,7 +68,7 @@ func (im Image) Upload(ctx context.Context, client *pageblob.Client) error {
 func (im Image) read(ctx context.Context, use func(src *source, st *stream, first []byte, end bool) error) (err error) {
 	defer func() {
 		if _, stamps := errors.AsType[*blobError](err); err != nil && !stamps {
-			err = fmt.Errorf("%s %w", Display(im.Location), err)
+			err = fmt.Errorf("%s %w", redact.URL(im.Location), err)
 		}
 	}()
 	ctx, cancel := context.WithCancel(ctx)

@@ -24,7 +24,7 @@ func vhdUpload() provider.Resource {
 		Replaces: []string{"storageAccountId"},
 		Updates:  []string{"*"},
 		OnCreate: upload,
-		OnUpdate: upload,
+		OnUpdate: uploadIfChanged,
 		OnRead: func(ctx context.Context, s uploadStep) (bool, error) {
 			account, err := findAccount(ctx, s.Call, s.In.StorageAccountID)
 			if err != nil || account == nil {
@@ -37,6 +37,14 @@ func vhdUpload() provider.Resource {
 			return deleteBlob(ctx, s.Call, s.In.StorageAccountID, vhdContainer, vhdBlob)
 		},
 	}
+}
+
+// uploadIfChanged does not so much as contact the source for a renewed SAS.
+func uploadIfChanged(ctx context.Context, s uploadStep) (spec.VhdUploadState, error) {
+	if vhd.SameFile(s.Old.Source, s.In.Source) && s.Old.SHA256 == s.In.SHA256 {
+		return s.Out, nil
+	}
+	return upload(ctx, s)
 }
 
 func upload(ctx context.Context, s uploadStep) (state spec.VhdUploadState, _ error) {
