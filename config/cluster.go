@@ -117,6 +117,9 @@ func (c *checker) pullSecret(cl *Cluster) {
 	switch {
 	case cl.PullSecret != "" && cl.PullSecretFile != "":
 		c.failf("cluster.pullSecretFile", "is set together with cluster.pullSecret; keep one")
+	case strings.Contains(cl.PullSecretFile, `"auths"`):
+		c.failf("cluster.pullSecretFile", "holds the pull secret itself, not a path; remove it, and set cluster.pullSecret with --secret")
+		return
 	case cl.PullSecretFile != "":
 		path = "cluster.pullSecretFile"
 		if document, err = text.ReadFile(cl.PullSecretFile); !c.ok(path, err) {

@@ -18,6 +18,8 @@ type Config struct {
 	Registry     Registry     `json:"registry"`
 	Preflight    Preflight    `json:"preflight"`
 	Timeouts     Timeouts     `json:"timeouts"`
+	// Warnings are for the user to read. None of them stops a run.
+	Warnings []string
 }
 
 // Stamp locates the Azure Stack Hub installation. Load folds Domain into ARMEndpoint.

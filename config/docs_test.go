@@ -70,8 +70,13 @@ func TestEveryExampleLoads(t *testing.T) {
 			for key, value := range stack.Config {
 				values[strings.TrimPrefix(key, Namespace+":")] = string(value)
 			}
-			cfg, err := Load(Source{Values: values, Getenv: func(name string) string { return env[name] }})
+			cfg, err := Load(Source{
+				Values:      values,
+				Getenv:      func(name string) string { return env[name] },
+				HoldsSecret: func(string) bool { return false },
+			})
 			require.NoError(t, err)
+			assert.Empty(t, cfg.Warnings)
 			assert.Equal(t, "prod.example.com", cfg.Cluster.Domain())
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
@@ -20,6 +21,8 @@ type Source struct {
 	Values map[string]string
 	// Getenv reads the environment.
 	Getenv func(string) string
+	// HoldsSecret, if set, reports whether any value under a top-level key is encrypted.
+	HoldsSecret func(key string) bool
 }
 
 // Keys lists the top-level config keys.
@@ -30,6 +33,7 @@ func Load(source Source) (*Config, error) {
 	c := &checker{getenv: source.Getenv}
 	cfg := &Config{}
 	c.decode("", parseValues(source.Values), reflect.ValueOf(cfg).Elem())
+	cfg.Warnings = plainTextWarnings(cfg, source)
 
 	c.stamp(&cfg.Stamp)
 	c.credentials(cfg)
@@ -41,6 +45,7 @@ func Load(source Source) (*Config, error) {
 	c.dns(cfg)
 	c.site(cfg)
 	c.tuning(cfg)
+	c.refuseSecrets(cfg)
 
 	if err := c.problems.Err("in Pulumi." + source.Stack + ".yaml"); err != nil {
 		return nil, err
@@ -68,11 +73,23 @@ type checker struct {
 	problems problem.List
 }
 
+// failf masks what it quotes, since a secret may have been given to the wrong key.
 func (c *checker) failf(path, format string, args ...any) {
 	const enough = 100
-	if len(c.problems) < enough && !c.problems.Covers(path) {
-		c.problems.Addf(path, format, args...)
+	if len(c.problems) >= enough || c.problems.Covers(path) {
+		return
 	}
+	// Before a verb such as %.80q cuts a URL short of the @ that gives its password away.
+	masked := slices.Clone(args)
+	for i, arg := range args {
+		switch quoted := arg.(type) {
+		case string:
+			masked[i] = redact.URLs(quoted)
+		case error:
+			masked[i] = redact.URLs(quoted.Error())
+		}
+	}
+	c.problems.Addf(path, format, masked...)
 }
 
 // ok records err at path, and reports whether there was none.

@@ -31,8 +31,10 @@ cluster: {name: demo, baseDomain: example.test, pullSecret: '` + pullSecret + `'
 workers: [{name: worker}]`
 )
 
-// load merges YAML into a valid config.
-func load(t testing.TB, edits string) (*Config, error) {
+func load(t testing.TB, edits string) (*Config, error) { return Load(sourceWith(t, edits)) }
+
+// sourceWith merges YAML into a valid config.
+func sourceWith(t testing.TB, edits string) Source {
 	base, err := yaml.YAMLToJSON([]byte(baseConfig))
 	require.NoError(t, err)
 	patch, err := yaml.YAMLToJSON([]byte(edits))
@@ -45,7 +47,7 @@ func load(t testing.TB, edits string) (*Config, error) {
 	for key, value := range keys {
 		values[key] = string(value)
 	}
-	return Load(Source{Stack: "east", Values: values, Getenv: func(string) string { return "" }})
+	return Source{Stack: "east", Values: values, Getenv: func(string) string { return "" }}
 }
 
 func mustLoad(t *testing.T, edits string) *Config {

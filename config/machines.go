@@ -131,9 +131,6 @@ func (c *checker) image(image *Image) {
 		c.failf("image.blobUrl", "names a blob that is used as it is; remove it, or image.source and image.sha256")
 	}
 	c.optionalURL("image.blobUrl", image.BlobURL, "https")
-	if strings.Contains(image.BlobURL, "?") {
-		c.failf("image.blobUrl", "has a query; give the blob's plain URL, without a SAS")
-	}
 	if strings.Contains(image.Source, "://") {
 		c.optionalURL("image.source", image.Source, "https")
 	}

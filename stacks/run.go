@@ -13,9 +13,19 @@ import (
 
 // Run loads the stack's config and declares its cluster.
 func Run(ctx *pulumi.Context) error {
-	cfg, err := config.Load(config.Source{Stack: ctx.Stack(), Values: configValues(ctx), Getenv: os.Getenv})
+	cfg, err := config.Load(config.Source{
+		Stack:       ctx.Stack(),
+		Values:      configValues(ctx),
+		Getenv:      os.Getenv,
+		HoldsSecret: func(key string) bool { return ctx.IsConfigSecret(config.Namespace + ":" + key) },
+	})
 	if err != nil {
 		return err
+	}
+	for _, warning := range cfg.Warnings {
+		if err := ctx.Log.Warn(warning, nil); err != nil {
+			return err
+		}
 	}
 	return Install(ctx, cfg)
 }
