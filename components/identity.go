@@ -51,11 +51,13 @@ type Identity struct {
 	NodeDNS            pulumi.BoolOutput      `pulumi:"nodeDns"`
 	MasterFaultDomains pulumi.IntOutput       `pulumi:"masterFaultDomains"`
 	Restarts           pulumi.IntOutput       `pulumi:"restarts"`
+	// SignedImageURL is the image's URL if that has a login or a query, which Image leaves out.
+	SignedImageURL pulumi.StringOutput `pulumi:"signedImageUrl"`
 }
 
 // NewIdentity declares an Identity.
 func NewIdentity(ctx *pulumi.Context, name string, args IdentityArgs, opts ...pulumi.ResourceOption) (*Identity, error) {
-	return register[Identity](ctx, spec.TypeIdentity, name, args, deleteFirst, pulumi.Composite(opts...))
+	return register[Identity](ctx, spec.TypeIdentity, name, concealImages(args), deleteFirst, pulumi.Composite(opts...))
 }
 
 // Facts are an Identity's outputs as plain values. OwnerID is empty in a first preview.
@@ -78,12 +80,13 @@ func (i *Identity) Await(ctx context.Context) (*Facts, error) {
 		await(ctx, i.MasterFaultDomains, &facts.MasterFaultDomains),
 		await(ctx, i.Restarts, &facts.Restarts),
 		await(ctx, i.Image, &image),
+		await(ctx, i.SignedImageURL, &facts.SignedImageURL),
 	)
 	if err != nil || facts.InfraID == "" {
 		return nil, err
 	}
 	facts.Image = Image{Source: image["source"], SHA256: image["sha256"], BlobURL: image["blobUrl"]}
-	return &facts, nil
+	return new(facts.WithWholeImageURL()), nil
 }
 
 // await leaves the zero value for an unknown one.

@@ -52,7 +52,9 @@ type Preflight struct {
 
 // NewPreflight declares a Preflight. What depends on it is created only if the checks pass.
 func NewPreflight(ctx *pulumi.Context, name string, args PreflightArgs, opts ...pulumi.ResourceOption) (*Preflight, error) {
-	return register[Preflight](ctx, spec.TypePreflight, name, args, opts...)
+	args.Proxy = args.Proxy.concealed()
+	args.Principals = concealPrincipals(args.Principals)
+	return register[Preflight](ctx, spec.TypePreflight, name, concealImages(args), opts...)
 }
 
 // SiteQuery asks what stands on the stamp now.

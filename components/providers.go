@@ -6,6 +6,8 @@ import (
 	"github.com/pulumi/pulumi-tls/sdk/v4/go/tls"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
@@ -63,6 +65,9 @@ func (p *Providers) Option() pulumi.ResourceOption {
 
 // NewProviders declares the Providers for a stamp.
 func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulumi.ResourceOption) (*Providers, error) {
+	if err := args.refuseSecretURLs(); err != nil {
+		return nil, err
+	}
 	inputs := stampInputs{
 		ARMEndpoint:               args.ARMEndpoint,
 		Region:                    args.Region,
@@ -92,6 +97,16 @@ func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulu
 	}
 	keys, err := tls.NewProvider(ctx, name, nil, pulumi.Composite(opts...), pulumi.Version(spec.TLSVersion))
 	return &Providers{&azure, &openshift, keys}, err
+}
+
+// refuseSecretURLs lets the state, the cluster's config and every error show the endpoints as they are.
+func (a StampArgs) refuseSecretURLs() error {
+	var problems problem.List
+	problems.Add("ARMEndpoint", redact.Refuse(a.ARMEndpoint))
+	problems.Add("Endpoints.Login", redact.Refuse(a.Endpoints.Login))
+	problems.Add("Endpoints.Audience", redact.Refuse(a.Endpoints.Audience))
+	problems.Add("Endpoints.Graph", redact.Refuse(a.Endpoints.Graph))
+	return problems.Err("in StampArgs")
 }
 
 func after(resources ...pulumi.Resource) pulumi.ResourceOption { return pulumi.DependsOn(resources) }

@@ -26,8 +26,8 @@ type RhcosImage struct {
 }
 
 type vhdUploadInputs struct {
-	StorageAccountID pulumi.StringInput
-	Source, SHA256   string
+	StorageAccountID, Source pulumi.StringInput
+	SHA256                   string
 }
 
 func (vhdUploadInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.VhdUpload]() }
@@ -45,9 +45,9 @@ func NewRhcosImage(ctx *pulumi.Context, name string, args RhcosImageArgs, opts .
 	if err != nil {
 		return nil, err
 	}
-	blobURL := pulumi.String(args.Image.BlobURL).ToStringOutput()
+	blobURL := secretURL(args.Image.BlobURL).ToStringOutput()
 	if args.Image.BlobURL == "" {
-		inputs := vhdUploadInputs{args.StorageAccountID, args.Image.Source, args.Image.SHA256}
+		inputs := vhdUploadInputs{StorageAccountID: args.StorageAccountID, Source: secretURL(args.Image.Source), SHA256: args.Image.SHA256}
 		upload, err := register[vhdUpload](ctx, spec.TypeVhdUpload, name+"-vhd", inputs, child)
 		if err != nil {
 			return nil, err

@@ -29,6 +29,8 @@ func (SettingsArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Set
 
 func (s SettingsArgs) concealed() SettingsArgs {
 	s.PullSecret = conceal(s.PullSecret)
+	s.Proxy = s.Proxy.concealed()
+	s.Principals = concealPrincipals(s.Principals)
 	return s
 }
 

@@ -73,6 +73,8 @@ type IdentityState struct {
 	MasterFaultDomains int `pulumi:"masterFaultDomains"`
 	// Restarts counts the times that an unfinished install had to begin again, with new assets and machines.
 	Restarts int `pulumi:"restarts"`
+	// SignedImageURL is a secret output: the image's URL, if that has a login or a query. Image then has the URL without them.
+	SignedImageURL string `pulumi:"signedImageUrl"`
 }
 
 // Image says where RHCOS comes from: Source, or BlobURL if it is on the stamp already.

@@ -31,6 +31,7 @@ func identity() provider.Resource {
 		return state, err
 	}
 	return provider.Typed[spec.Identity, spec.IdentityState]{
+		Secrets:   []string{"signedImageUrl"},
 		OnDiff:    diffIdentity,
 		OnPreview: currentIdentity,
 		OnCreate:  save,
@@ -47,6 +48,11 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	switch {
 	case state == s.Out:
 		return nil, nil
+	case withoutSignature(state) == withoutSignature(s.Out):
+		// An older state has the SAS in plain text, where a diff of the image would show it.
+		return &provider.Change{Path: "signedImageUrl"}, nil
+	case state.Restarts == s.Out.Restarts && s.In.Image != s.Old.Image:
+		return &provider.Change{Path: "image"}, nil
 	case state.Restarts == s.Out.Restarts:
 		return &provider.Change{Path: "installer"}, nil
 	}
@@ -60,7 +66,20 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	return &provider.Change{Path: "fixed"}, nil
 }
 
+func withoutSignature(state spec.IdentityState) spec.IdentityState {
+	state = state.WithImageURLSplit()
+	state.SignedImageURL = ""
+	return state
+}
+
+// currentIdentity returns the facts as the state is to hold them.
 func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, error) {
+	s.Out = s.Out.WithWholeImageURL()
+	state, err := currentFacts(ctx, s)
+	return state.WithImageURLSplit(), err
+}
+
+func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, error) {
 	c, err := s.Stamp(ctx)
 	if err != nil {
 		return s.Out, err
@@ -87,7 +106,11 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 			return s.Out, err
 		}
 	}
-	if s.In.Image == s.Old.Image {
+	// The frozen image takes a renewed SAS, which an upload needs if the blob is ever lost.
+	if s.In.Image.Source != "" && vhd.SameFile(state.Image.Source, s.In.Image.Source) {
+		state.Image.Source = s.In.Image.Source
+	}
+	if sameImage(s.Old.Image, s.In.Image) {
 		return state, nil
 	}
 	image, err := stamp.Find[stamp.Resource](ctx, c, c.Group(state.ResourceGroup).Resource(names.TypeImage, names.Cluster(state.InfraID).Image()))
@@ -100,6 +123,10 @@ func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, e
 	}
 	state.Image, err = resolveImage(ctx, s.In)
 	return state, err
+}
+
+func sameImage(a, b spec.Image) bool {
+	return vhd.SameFile(a.Source, b.Source) && a.SHA256 == b.SHA256 && a.BlobURL == b.BlobURL
 }
 
 func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, old spec.IdentityState) (spec.IdentityState, error) {
