@@ -22,7 +22,14 @@ type SettingsArgs struct {
 	// ZoneID is where the ingress operator writes *.apps. Empty, it writes nothing.
 	ZoneID  string
 	NodeDNS NodeDNSArgs
+	// StampCA says where StampArgs.CABundle comes from, and OtherCAs lists the parts of TrustBundle.
+	// A live cluster keeps a CA that only a file or the environment has lost. Left empty, every change is applied.
+	StampCA  CASource
+	OtherCAs []CASource
 }
+
+// CASource is a place that CAs come from.
+type CASource = spec.CASource
 
 // ElementType implements pulumi.Input.
 func (SettingsArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Settings]() }

@@ -34,6 +34,8 @@ type Stamp struct {
 	VMBatch      VMBatch           `json:"vmBatch"`
 	// FaultDomainsGiven tells a FaultDomains that the stack file gives from the default.
 	FaultDomainsGiven bool
+	// CAFromEnvironment says that the stack file names no CA, so that CABundle is that of STAMP_CA_FILE, or empty.
+	CAFromEnvironment bool
 }
 
 // VMBatch is how many VMs may be started within Pause.

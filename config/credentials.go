@@ -14,7 +14,7 @@ func (c *checker) credentials(cfg *Config) {
 	given := &cfg.Credentials
 	given.SubscriptionID, given.TenantID = strings.ToLower(given.SubscriptionID), strings.ToLower(given.TenantID)
 	given.ClientCertificatePassword = strings.TrimRight(given.ClientCertificatePassword, "\r\n")
-	found, problems := principal.Resolve(principal.Principal{
+	_, problems := principal.Resolve(principal.Principal{
 		SubscriptionID:      given.SubscriptionID,
 		TenantID:            given.TenantID,
 		ClientID:            given.ClientID,
@@ -27,8 +27,6 @@ func (c *checker) credentials(cfg *Config) {
 	}
 	if given.Cluster != nil {
 		c.principal("credentials.cluster", *given.Cluster)
-	} else if found.Secret == "" && found.CertificateFile != "" && len(given.Operators) < len(spec.Operators()) {
-		c.failf("credentials.clientSecret", "is missing; a certificate signs in the deployer, but the cluster needs a secret: set this, or credentials.cluster")
 	}
 	for _, name := range slices.Sorted(maps.Keys(given.Operators)) {
 		path := "credentials.operators." + name

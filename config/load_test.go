@@ -90,7 +90,6 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 	for range 150 {
 		hugeBundle = append(hugeBundle, certs.Pair{}.Issue(certs.Request{Subject: certs.Named("ca"), Lifetime: time.Hour}).Cert...)
 	}
-	client := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("c"), Client: true, Lifetime: time.Hour, RSA: true})
 	requireOneProblemEach(t, [][2]string{
 		{`cluster: {basedomian: x}`, "cluster.basedomian: is not a known key; the nearest is baseDomain"},
 		{`{"cluster.name": x}`, "cluster.name: is one key with a dot in it"},
@@ -120,10 +119,6 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 		{`stamp: {caBundleFile: "` + writeFile(t, "all.pem", hugeBundle) + `"}`, "stamp.caBundleFile: has 150 certificates, so the bootstrap VM's custom data"},
 		{`credentials: {subscriptionId: Production}`, "credentials.subscriptionId: is not a GUID"},
 		{`credentials: {useMsi: true}`, "credentials.useMsi: Azure Stack Hub has no managed identities"},
-		{
-			`credentials: {clientSecret: null, clientCertificateFile: "` + writeFile(t, "c.pem", append(client.Cert, client.Key...)) + `"}`,
-			"credentials.clientSecret: is missing; a certificate signs in the deployer",
-		},
 		{`controlPlane: {replicas: 2}`, "controlPlane.replicas: is 2"},
 		{`controlPlane: {diskType: Standard_LRS}`, "controlPlane.diskType: is Standard_LRS, which the installer refuses"},
 		{`controlPlane: {diskSizeGB: 1024}`, "controlPlane.diskSizeGB: is 1024; use 128 to 1023"},

@@ -91,7 +91,8 @@ func normalEndpoint(given string) (string, error) {
 
 func (c *checker) caBundle(s *Stamp) {
 	fileSetting := "stamp.caBundleFile"
-	if file := c.getenv("STAMP_CA_FILE"); file != "" && s.Trust == (Trust{}) {
+	s.CAFromEnvironment = s.Trust == Trust{}
+	if file := c.getenv(spec.CAFileVariable); file != "" && s.CAFromEnvironment {
 		s.CABundleFile, fileSetting = file, fileSetting+" (from STAMP_CA_FILE)"
 	}
 	path, count := c.trust("stamp.caBundle", fileSetting, &s.Trust)

@@ -1,14 +1,15 @@
 package stacks
 
 import (
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/components"
 	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
 
 // bootAssets is the installer's output, and what the control plane boots from.
@@ -76,14 +77,31 @@ func (p *plan) settings(base *foundation) components.SettingsArgs {
 	if p.Cluster.SSHKey != "" {
 		s.SSHKey = pulumi.String(p.Cluster.SSHKey)
 	}
-	bundles := []string{proxy.CABundle}
-	for _, m := range p.Cluster.Mirrors {
-		if !slices.Contains(bundles, m.CABundle) {
-			bundles = append(bundles, m.CABundle)
+	s.StampCA, s.OtherCAs = p.stampCA(), p.otherCAs()
+	s.TrustBundle = spec.JoinCAs(s.OtherCAs)
+	return s
+}
+
+// stampCA leaves out what the environment gives, so that it is the same on every machine.
+func (p *plan) stampCA() components.CASource {
+	source := components.CASource{Setting: "stamp.caBundle", Environment: p.Stamp.CAFromEnvironment}
+	if !source.Environment {
+		source.File, source.PEM = p.Stamp.CABundleFile, p.Stamp.CABundle
+	}
+	return source
+}
+
+func (p *plan) otherCAs() (sources []components.CASource) {
+	add := func(setting string, t config.Trust) {
+		if t.CABundle != "" {
+			sources = append(sources, components.CASource{Setting: setting, File: t.CABundleFile, PEM: t.CABundle})
 		}
 	}
-	s.TrustBundle = strings.Join(bundles, "")
-	return s
+	add("cluster.proxy.caBundle", p.Cluster.Proxy.Trust)
+	for i, m := range p.Cluster.Mirrors {
+		add(fmt.Sprintf("cluster.mirrors[%d].caBundle", i), m.Trust)
+	}
+	return sources
 }
 
 func (p *plan) principals() (list []components.PrincipalArgs) {

@@ -24,6 +24,8 @@ type Cluster struct {
 	// Endpoints are the stamp's, as discovered.
 	Endpoints spec.Endpoints
 	Deployer  principal.Principal
+	// Logins, by the path of an operator's Secret, replace what Deployer and Principals would put in it.
+	Logins map[string]Login
 	// RouterAddress is the live one, for node DNS where none is pinned.
 	RouterAddress string
 	// RouterPublicIP names the public IP that has the router's pinned address, if we reserved one.

@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"path"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 )
@@ -19,7 +20,26 @@ var operatorSecrets = []struct{ operator, capability, namespace, name string }{
 	{spec.OperatorNetwork, "", "openshift-cloud-network-config-controller", "cloud-credentials"},
 }
 
-func (c Cluster) addCredentials(b *batch) {
+// Login is what an operator signs in with.
+type Login struct {
+	TenantID, ClientID, Secret string
+}
+
+// OperatorSecret is one of the Secrets that hold a Login.
+type OperatorSecret struct {
+	Operator, Namespace, Name string
+	Login
+	// Deployers says that the Login is the deployer's, since the operator has no principal of its own.
+	Deployers bool
+}
+
+// Path returns where the API keeps the Secret.
+func (s OperatorSecret) Path() string {
+	return path.Join("/api/v1/namespaces", s.Namespace, "secrets", s.Name)
+}
+
+// OperatorSecrets lists those that the cluster's operators need.
+func (c Cluster) OperatorSecrets() (secrets []OperatorSecret) {
 	byOperator := map[string]spec.Principal{}
 	for _, p := range c.Principals {
 		byOperator[p.Operator] = p
@@ -29,15 +49,33 @@ func (c Cluster) addCredentials(b *batch) {
 		if !c.Has(s.capability) {
 			continue
 		}
-		p := cmp.Or(byOperator[s.operator], byOperator[""], spec.Principal{ClientID: c.Deployer.ClientID, ClientSecret: c.Deployer.Secret})
-		if p.ClientSecret == "" && b.err == nil {
-			b.err = fmt.Errorf("credentials.cluster: is required, since the %s operator needs a secret and the deployer has none", s.operator)
+		own := cmp.Or(byOperator[s.operator], byOperator[""])
+		p := cmp.Or(own, spec.Principal{ClientID: c.Deployer.ClientID, ClientSecret: c.Deployer.Secret})
+		secret := OperatorSecret{Operator: s.operator, Namespace: s.namespace, Name: s.name, Deployers: own == spec.Principal{}}
+		secret.Login = cmp.Or(c.Logins[secret.Path()], Login{TenantID: c.Deployer.TenantID, ClientID: p.ClientID, Secret: p.ClientSecret})
+		secrets = append(secrets, secret)
+	}
+	return secrets
+}
+
+// SecretDigest returns the digest that a Secret would have with a Login in it.
+func (c Cluster) SecretDigest(s OperatorSecret, login Login) (string, error) {
+	s.Login = login
+	o, err := single("operator-secret", secretView{OperatorSecret: s, Cluster: c})
+	return o.Digest(), err
+}
+
+type secretView struct {
+	OperatorSecret
+	Cluster Cluster
+}
+
+func (c Cluster) addCredentials(b *batch) {
+	for _, s := range c.OperatorSecrets() {
+		if s.Secret == "" && b.err == nil {
+			b.err = fmt.Errorf("credentials.cluster: is required, since the %s operator needs a secret and the deployer has none", s.Operator)
 		}
-		b.add("operator-secret", struct {
-			Namespace, Name string
-			Cluster         Cluster
-			Principal       spec.Principal
-		}{s.namespace, s.name, c, p})
+		b.add("operator-secret", secretView{OperatorSecret: s, Cluster: c})
 	}
 }
 

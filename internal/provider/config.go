@@ -14,8 +14,10 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
 )
 
 // CheckConfig records the subscription, even one from the environment, so
@@ -118,5 +120,35 @@ func (s *server) session(ctx context.Context) (_ *stamp.Client, err error) {
 func (s *server) connect(ctx context.Context, config spec.Stamp) (*stamp.Client, error) {
 	found, _ := stamp.FindPrincipal(config, os.Getenv) // Connect reports the error
 	s.redactor.learn(found.Secret, found.CertificatePassword)
-	return stamp.Connect(ctx, config, os.Getenv)
+	if config.CABundle != "" {
+		return stamp.Connect(ctx, config, os.Getenv)
+	}
+	// A refresh or a destroy has the last run's config, and that run's machine may have needed no CA.
+	trusting := config
+	var err error
+	if trusting.CABundle, err = environmentCA(os.Getenv); err != nil {
+		return nil, err
+	}
+	client, err := stamp.Connect(ctx, trusting, os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	client.Config = config // this machine trusts that CA, but no cluster is given it
+	return client, nil
+}
+
+func environmentCA(getenv func(string) string) (string, error) {
+	file := getenv(spec.CAFileVariable)
+	if file == "" {
+		return "", nil
+	}
+	data, err := text.ReadBytes(file)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", spec.CAFileVariable, err)
+	}
+	certificates, err := pki.Certificates(data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %s %w", spec.CAFileVariable, file, err)
+	}
+	return pki.EncodeCertificates(certificates...), nil
 }

@@ -1,5 +1,10 @@
 package spec
 
+import (
+	"slices"
+	"strings"
+)
+
 // Settings go into the install assets, and can then change on the live cluster.
 type Settings struct {
 	PullSecret string `pulumi:"pullSecret"`
@@ -14,6 +19,35 @@ type Settings struct {
 	// ZoneID is where the ingress operator writes *.apps. Empty, it writes nothing.
 	ZoneID  string  `pulumi:"zoneId"`
 	NodeDNS NodeDNS `pulumi:"nodeDns"`
+	// StampCA says where Stamp.CABundle comes from. It need not repeat the PEM.
+	StampCA CASource `pulumi:"stampCa"`
+	// OtherCAs are the parts of TrustBundle. Without them, it counts as written out in the stack file.
+	OtherCAs []CASource `pulumi:"otherCas"`
+}
+
+// CAFileVariable names a file with the stamp's CA, for a stack file that names none.
+const CAFileVariable = "STAMP_CA_FILE"
+
+// CASource is a place that CAs come from. Unless it has a File or is the Environment, the stack file holds them itself.
+type CASource struct {
+	// Setting is the key that gives them, or that would, such as stamp.caBundle.
+	Setting string `pulumi:"setting"`
+	// File is the path as the stack file spells it. What it holds can differ between machines.
+	File string `pulumi:"file"`
+	// Environment says that the stack file is silent, and the CAs are those of STAMP_CA_FILE, if any.
+	Environment bool   `pulumi:"environment"`
+	PEM         string `pulumi:"pem"`
+}
+
+// JoinCAs returns the sources' PEM, and a bundle that several of them give only once.
+func JoinCAs(sources []CASource) string {
+	var bundles []string
+	for _, source := range sources {
+		if !slices.Contains(bundles, source.PEM) {
+			bundles = append(bundles, source.PEM)
+		}
+	}
+	return strings.Join(bundles, "")
 }
 
 // Principal is one of the cluster's own.
@@ -93,4 +127,6 @@ type ConfigServer struct {
 // ClusterSettingsState holds a digest of each object as it was last applied.
 type ClusterSettingsState struct {
 	Applied map[string]string `pulumi:"applied"`
+	// CAs holds what the cluster has from each source, the stamp's first. Older states lack it.
+	CAs []CASource `pulumi:"cas"`
 }

@@ -53,6 +53,7 @@ func TestTheClientOnALiveCluster(t *testing.T) {
 	t.Parallel()
 	s := rig.NewStack(t, emulator.Options{}, oneWorker+`
 cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.MirrorHost+`/ocp]}]}`)
+	s.Edit(`stamp: {caBundleFile: "` + s.CAFile() + `"}`)
 	s.Up()
 	outputs := s.Outputs()
 	client, err := cluster.New(spec.API{Kubeconfig: outputs.Kubeconfig, Address: outputs.APIAddress, Domain: "demo.example.test"}, s.Getenv)
@@ -141,15 +142,15 @@ func (c *liveCluster) lastCA(t *testing.T) {
 	}
 	const key = "configmaps/openshift-config/user-ca-bundle"
 	bundle := rig.Object[corev1.ConfigMap](c.Stamp, key)
-	withCA := c.Env
 	// This machine goes on trusting the stamp, as it would one that has moved to a public CA.
-	withoutCA := slices.Concat(withCA, []string{"STAMP_CA_FILE=", "SSL_CERT_FILE=" + c.CAFile()})
-	up := func(env []string) string {
-		c.Env = env
+	c.Env = append(c.Env, "STAMP_CA_FILE=", "SSL_CERT_FILE="+c.CAFile())
+	withCA, withoutCA := `stamp: {caBundleFile: "`+c.CAFile()+`"}`, `stamp: {caBundleFile: null}`
+	up := func(edits string) string {
+		c.Edit(edits)
 		return c.Up()
 	}
 
-	up(withoutCA)
+	assert.Contains(t, up(withoutCA), "the cluster stops trusting it")
 	assert.Empty(t, rig.Objects[corev1.ConfigMap](c.Stamp, key))
 	requireRolledOut(t, c.Stamp)
 

@@ -43,6 +43,8 @@ func Plugin() provider.Plugin {
 type clusters struct {
 	mu      sync.Mutex
 	clients map[spec.API]*cluster.Client
+	// warned holds what warnOnce has said.
+	warned sync.Map
 }
 
 func (cs *clusters) client(api spec.API) (*cluster.Client, error) {

@@ -2,8 +2,7 @@ package openshift
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -31,11 +30,12 @@ type settingsStep = provider.Step[spec.ClusterSettings, spec.ClusterSettingsStat
 // digests also show a secret that changed in the environment, and no input does.
 func (cs *clusters) settings() provider.Resource {
 	return provider.Typed[spec.ClusterSettings, spec.ClusterSettingsState]{
-		Updates:  []string{"settings", "configServer"},
-		Secrets:  []string{"applied"},
-		OnCreate: cs.applySettings,
-		OnUpdate: cs.applySettings,
-		OnDiff:   cs.diffSettings,
+		Updates:   []string{"settings", "configServer"},
+		Secrets:   []string{"applied"},
+		OnCreate:  cs.applySettings,
+		OnUpdate:  cs.applySettings,
+		OnDiff:    cs.diffSettings,
+		OnPreview: cs.previewSettings,
 	}
 }
 
@@ -43,6 +43,7 @@ func (cs *clusters) diffSettings(ctx context.Context, s settingsStep) (*provider
 	if losesLastWorker(s) {
 		s.Warn("workers: with none left, the masters become schedulable before the last is drained, and stay so")
 	}
+	differs := cs.settingsDiffer(ctx, s)
 	if version := cs.abandonedUpdate(ctx, s); version != "" {
 		s.Warn("an interrupted run left its request for " + version + " waiting; `up` withdraws that first")
 		return &provider.Change{Path: "settings"}, nil
@@ -50,15 +51,45 @@ func (cs *clusters) diffSettings(ctx context.Context, s settingsStep) (*provider
 	if losesLastWorker(s) {
 		return &provider.Change{Path: "topology"}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, glance)
-	defer cancel()
-	_, digests, err := cs.wanted(ctx, s)
-	if err != nil {
-		s.Warn("could not compare the cluster's settings: " + err.Error())
-	} else if !maps.Equal(digests, s.Out.Applied) {
+	if differs {
 		return &provider.Change{Path: "settings"}, nil
 	}
 	return nil, nil
+}
+
+// settingsDiffer also says what becomes of the cluster's principal and CAs.
+func (cs *clusters) settingsDiffer(ctx context.Context, s settingsStep) bool {
+	ctx, cancel := context.WithTimeout(ctx, glance)
+	defer cancel()
+	wanted, err := cs.wanted(ctx, s, func(read func(context.Context) error) error { return read(ctx) })
+	if err != nil {
+		s.Warn("could not compare the cluster's settings: " + err.Error())
+		// A new secret must not pass for applied because the cluster was slow to answer. The update waits for it.
+		return errors.Is(err, errNotRead)
+	}
+	cs.warnOnce(s, wanted.notes...)
+	return !maps.Equal(wanted.digests, s.Out.Applied)
+}
+
+// previewSettings gives a forced replacement, which has no Diff, the same warnings.
+func (cs *clusters) previewSettings(ctx context.Context, s settingsStep) (spec.ClusterSettingsState, error) {
+	if !s.Creating() {
+		return s.Out, nil
+	}
+	live, err := isLive(ctx, s.Call, s.In.ResourceGroup, s.In.InfraID)
+	if live {
+		cs.settingsDiffer(ctx, s)
+	}
+	return s.Out, err
+}
+
+// warnOnce keeps an update from repeating its Diff.
+func (cs *clusters) warnOnce(s settingsStep, lines ...string) {
+	for _, line := range lines {
+		if _, said := cs.warned.LoadOrStore(s.URN+line, true); !said {
+			s.Warn(line)
+		}
+	}
 }
 
 // abandonedUpdate is looked for here, since every other change to the cluster comes after this resource's.
@@ -74,36 +105,6 @@ func (cs *clusters) abandonedUpdate(ctx context.Context, s settingsStep) string 
 	return version
 }
 
-func (cs *clusters) wanted(ctx context.Context, s settingsStep) ([]manifest.Object, map[string]string, error) {
-	c, err := s.Stamp(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	description := describeCluster(c, s.In.InfraID, s.In.ResourceGroup, s.In.Topology, s.In.Settings)
-	description.RouterPublicIP, err = routerPublicIP(ctx, c, description)
-	if err != nil {
-		return nil, nil, err
-	}
-	if dns := s.In.Settings.NodeDNS; dns.APIAddress != "" && dns.IngressAddress == "" {
-		api, err := cs.client(s.In.API)
-		if err == nil {
-			description.RouterAddress, err = api.IngressAddress(ctx)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	objects, err := description.All()
-	if err == nil && s.In.ConfigServer.Certificate != "" {
-		var certificate []manifest.Object
-		certificate, err = manifest.ConfigServerSecret(s.In.ConfigServer)
-		objects = append(certificate, objects...)
-	}
-	digests := manifest.Digests(objects)
-	digests[pointerKey] = fmt.Sprintf("%x", sha256.Sum256([]byte(s.In.ConfigServer.Host)))
-	return objects, digests, err
-}
-
 func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state spec.ClusterSettingsState, _ error) {
 	api, wait, err := cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.Timeout)
 	if err != nil {
@@ -112,17 +113,17 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 	if err := api.WithdrawAbandoned(ctx, wait); err != nil {
 		return state, err
 	}
-	objects, digests, err := cs.wanted(ctx, s)
+	wanted, err := cs.wanted(ctx, s, func(read func(context.Context) error) error {
+		return wait.For(ctx, "the cluster's principal and CAs", read)
+	})
 	if err != nil {
 		return state, err
 	}
-	applied := s.Out.Applied
-	if s.Creating() {
-		applied = s.In.Installed
-	}
+	cs.warnOnce(s, wanted.notes...)
+	applied, digests := wanted.applied, wanted.digests
 	change := cluster.Change{Resumed: !s.Creating()}
 	var zoneOff []manifest.Object
-	for _, o := range objects {
+	for _, o := range wanted.objects {
 		switch {
 		case applied[o.Path()] == digests[o.Path()]:
 		case o.Kind == "DNS" && s.In.Settings.ZoneID == "":
@@ -148,7 +149,7 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 	if err == nil && len(zoneOff) > 0 {
 		err = leaveZone(ctx, s, api, wait, zoneOff)
 	}
-	return spec.ClusterSettingsState{Applied: digests}, withFindings(ctx, s.Call, err, api)
+	return spec.ClusterSettingsState{Applied: digests, CAs: wanted.cas}, withFindings(ctx, s.Call, err, api)
 }
 
 // losesLastWorker says that the last drain would never end, unless the masters take the pods.
