@@ -8,7 +8,7 @@ GIB ?= 16
 STACK ?= dev
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build demo test test-peers soak scale lint apidiff bench preview dist clean
+.PHONY: build demo test test-peers soak safety scale lint apidiff bench preview dist clean
 
 build: $(PULUMI)
 	go build -o bin/ . ./cmd/...
@@ -26,6 +26,9 @@ test-peers: build bin/cloud-controller bin/npm/node_modules/.bin/azurite-blob
 soak: build
 	SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 10 -v ./tests/soak
 	ALL_RELEASES=1 go test -count=1 -timeout 2h -parallel 4 -run TestEachReleaseInstallsInEachMode ./tests/e2e
+
+safety: build
+	ALL_CELLS=1 go test -count=1 -timeout 4h -parallel 4 ./tests/safety
 
 scale: build
 	go test -run NONE -bench . -benchtime 1x -timeout 1h ./tests/soak

@@ -40,6 +40,12 @@ type Request struct {
 	Body   json.RawMessage
 }
 
+// Writes reports whether the request asks to change something.
+func (r Request) Writes() bool {
+	asks := strings.Contains(r.URL, "/oauth2/") || strings.Contains(r.URL, "/listKeys") || strings.Contains(r.URL, "/checkNameAvailability")
+	return !asks && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodConnect
+}
+
 // Start brings a stamp up, in a folder of its own unless the options name one.
 func Start(t testing.TB, options emulator.Options) *Stamp {
 	t.Helper()
@@ -81,8 +87,7 @@ func (s *Stamp) WritesDuring(f func()) (writes []string) {
 	before := len(s.Requests())
 	f()
 	for _, r := range s.Requests()[before:] {
-		asks := strings.Contains(r.URL, "/oauth2/") || strings.Contains(r.URL, "/listKeys") || strings.Contains(r.URL, "/checkNameAvailability")
-		if !asks && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodConnect {
+		if r.Writes() {
 			writes = append(writes, r.Method+" "+r.URL)
 		}
 	}

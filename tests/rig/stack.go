@@ -56,6 +56,14 @@ func NewStack(t testing.TB, options emulator.Options, edits string) *Stack {
 
 // NewStack adds a stack to the stamp.
 func (s *Stamp) NewStack(name, edits string) *Stack {
+	s.t.Helper()
+	stack := s.OpenStack(name, edits)
+	stack.Run("stack", "init", name)
+	return stack
+}
+
+// OpenStack is NewStack for a stack that the stamp's folder already holds.
+func (s *Stamp) OpenStack(name, edits string) *Stack {
 	t := s.t
 	t.Helper()
 	stack := s.Project(t.TempDir(), name)
@@ -66,7 +74,6 @@ cluster: {name: demo, baseDomain: example.test, pullSecretFile: "` + pullSecret 
 workers: [{name: worker, replicas: 2}]
 timeouts: {bootstrap: 1m, node: 1m, cluster: 1m}`)
 	stack.Edit(edits)
-	stack.Run("stack", "init", name)
 	return stack
 }
 
