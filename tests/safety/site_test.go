@@ -51,7 +51,8 @@ func buildSite(t *testing.T) *site {
 		stack := stamp.NewStack("dev", stackFile)
 		stack.Up()
 		s.resources = stack.State()
-		s.others = slices.Concat(second, nil)
+		zone := rig.ID(group, arm.TypeZone, "demo.example.test")
+		s.others = slices.Concat(second, stamp.SeedDecoys(group, rig.Infra, zone))
 	}))
 	return s
 }
