@@ -1,23 +1,25 @@
 package components
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // ApiLoadBalancersArgs describes the way to a cluster's API.
 type ApiLoadBalancersArgs struct {
 	Placement
-	// SKU is SKUBasic or SKUStandard, and must be the one in the cloud provider config.
+	// SKU is SKUBasic or SKUStandard. It is required, since it must be the one in the cloud provider config.
 	SKU string
-	// SubnetID holds the internal balancer's address.
+	// Network holds the balancers. They wait for all of it, since the cluster adds frontends in either subnet.
+	Network *Network
+	// SubnetID holds the internal balancer's address. By default it is the Network's subnet for masters.
 	SubnetID pulumi.StringInput
-	// SecurityGroupName is the group that the API's port is opened in.
+	// SecurityGroupName is the group that the API's port is opened in. By default it is the Network's.
 	SecurityGroupName pulumi.StringInput
 	// AllowedCIDRs limits who reaches the public API. Empty, everybody does.
 	AllowedCIDRs []string
@@ -25,6 +27,22 @@ type ApiLoadBalancersArgs struct {
 	Internal bool
 	// ReserveIngress makes the router's public IP ahead of the cluster.
 	ReserveIngress bool
+}
+
+func (a *ApiLoadBalancersArgs) complete() error {
+	if a.Network != nil {
+		a.SubnetID = cmp.Or[pulumi.StringInput](a.SubnetID, a.Network.MasterSubnetID)
+		a.SecurityGroupName = cmp.Or[pulumi.StringInput](a.SecurityGroupName, a.Network.SecurityGroupName)
+	}
+	var check checker
+	check.placement(a.Placement)
+	check.require("SubscriptionID", a.SubscriptionID)
+	check.oneOf("SKU", a.SKU, SKUBasic, SKUStandard)
+	check.require("SubnetID", a.SubnetID)
+	if !a.Internal {
+		check.require("SecurityGroupName", a.SecurityGroupName)
+	}
+	return check.Err("in ApiLoadBalancersArgs")
 }
 
 // ApiLoadBalancers is a public balancer for the API and egress, and an
@@ -42,13 +60,13 @@ type ApiLoadBalancers struct {
 	WorkerPoolIDs pulumi.StringArray
 }
 
-// NewApiLoadBalancers declares ApiLoadBalancers. Make it depend on the whole Network: the cluster adds frontends in either subnet.
+// NewApiLoadBalancers declares ApiLoadBalancers.
 func NewApiLoadBalancers(ctx *pulumi.Context, name string, args ApiLoadBalancersArgs, opts ...pulumi.ResourceOption) (*ApiLoadBalancers, error) {
-	if args.SKU != SKUBasic && args.SKU != SKUStandard {
-		return nil, fmt.Errorf("SKU: is %q; use %s or %s", args.SKU, SKUBasic, SKUStandard)
+	if err := args.complete(); err != nil {
+		return nil, err
 	}
 	b := &ApiLoadBalancers{}
-	child, err := begin(ctx, "openshift-azurestack:index:ApiLoadBalancers", name, b, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:ApiLoadBalancers", name, b, pulumi.Composite(opts...), after(args.Network))
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +115,8 @@ func (b *ApiLoadBalancers) addPublic(ctx *pulumi.Context, name string, args ApiL
 			return err
 		}
 		// The cluster attaches it to this balancer, which must therefore go first.
-		b.IngressAddress, options = ingress.IpAddress.Elem(), append(options, after(ingress))
+		options = append(options, after(ingress))
+		b.IngressAddress = ingress.IpAddress.Elem()
 	}
 	created, err := network.NewLoadBalancer(ctx, logical.PublicBalancer(), lb.args(), options...)
 	if err != nil {

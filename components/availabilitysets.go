@@ -6,8 +6,8 @@ import (
 	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // AvailabilitySetsArgs describes how a cluster's VMs are spread over a stamp's hosts.
@@ -31,15 +31,19 @@ type AvailabilitySets struct {
 
 // NewAvailabilitySets declares AvailabilitySets.
 func NewAvailabilitySets(ctx *pulumi.Context, name string, args AvailabilitySetsArgs, opts ...pulumi.ResourceOption) (*AvailabilitySets, error) {
+	if err := checkPlacement(args.Placement); err != nil {
+		return nil, err
+	}
 	s := &AvailabilitySets{}
-	child, err := begin(ctx, "openshift-azurestack:index:AvailabilitySets", name, s, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:AvailabilitySets", name, s, opts...)
 	if err != nil {
 		return nil, err
 	}
 	if s.MasterSetID, err = newAvailabilitySet(ctx, name, names.Master, args, child); err != nil {
 		return nil, err
 	}
-	if s.WorkerSetID = s.MasterSetID; args.SKU != SKUBasic {
+	s.WorkerSetID = s.MasterSetID
+	if args.SKU != SKUBasic {
 		if s.WorkerSetID, err = newAvailabilitySet(ctx, name, names.Worker, args, child); err != nil {
 			return nil, err
 		}

@@ -4,7 +4,7 @@ import (
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
 // service is a balanced port, with the path that tells its health.
@@ -36,7 +36,7 @@ func newBalancer(args ApiLoadBalancersArgs, name string) *balancer {
 }
 
 func (b *balancer) part(collection, name string) network.SubResourceArgs {
-	return network.SubResourceArgs{Id: b.id(names.TypeBalancer, b.name+"/"+collection+"/"+name)}
+	return network.SubResourceArgs{Id: b.id(armtype.Balancer, b.name+"/"+collection+"/"+name)}
 }
 
 func (b *balancer) publicFrontend(name string, address *network.PublicIPAddress) network.SubResourceArgs {

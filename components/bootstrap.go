@@ -1,17 +1,19 @@
 package components
 
 import (
-	"reflect"
-
+	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
+	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // BootstrapArgs describes the bootstrap machine, which stands where the masters do.
 type BootstrapArgs struct {
 	// MachineArgs.Ignition is bootstrap.ign. It goes to a private blob, and the VM gets a short-lived link.
 	MachineArgs
+	// VMSize is the masters' default size if it is left out.
 	VMSize string
 	// AssetsCreatedAt is InstallAssets.CreatedAt.
 	AssetsCreatedAt pulumi.StringInput
@@ -29,31 +31,38 @@ type Bootstrap struct {
 	AssetsCreatedAt   pulumi.StringOutput `pulumi:"assetsCreatedAt"`
 }
 
+// bootstrapInputs is BootstrapArgs as the plugin takes them, which makes the VM itself.
 type bootstrapInputs struct {
-	Name, VMSize                                                          string
-	ResourceGroup, StorageAccountID, ImageID, SubnetID, AvailabilitySetID pulumi.StringInput
-	SSHPublicKey, Ignition, AssetsCreatedAt, SecurityGroupID              pulumi.StringInput
-	PoolIDs                                                               pulumi.StringArray
-	Tags                                                                  pulumi.StringMap
+	BootstrapArgs
+	Name             string
+	StorageAccountID pulumi.StringInput
+	Tags             pulumi.StringMap
+	VM               compute.VirtualMachineArgs
+	NIC              network.NetworkInterfaceArgs
 }
-
-func (bootstrapInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.Bootstrap]() }
 
 // NewBootstrap declares a Bootstrap.
 func NewBootstrap(ctx *pulumi.Context, name string, args BootstrapArgs, opts ...pulumi.ResourceOption) (*Bootstrap, error) {
-	return register[Bootstrap](ctx, spec.TypeBootstrap, name, bootstrapInputs{
-		Name:              args.cloud().Bootstrap(),
-		VMSize:            args.VMSize,
-		ResourceGroup:     args.ResourceGroup,
-		StorageAccountID:  idOf(args.Storage),
-		ImageID:           args.ImageID,
-		SubnetID:          args.SubnetID,
-		AvailabilitySetID: args.AvailabilitySetID,
-		SecurityGroupID:   args.SecurityGroupID,
-		SSHPublicKey:      args.SSHPublicKey,
-		Ignition:          conceal(args.Ignition),
-		AssetsCreatedAt:   args.AssetsCreatedAt,
-		PoolIDs:           args.PoolIDs,
-		Tags:              args.tags(),
-	}, deleteFirst, pulumi.Composite(opts...))
+	size := Pool{VMSize: args.VMSize, DiskSizeGB: schema.BootstrapDiskGB, DiskType: schema.BootstrapDiskType}
+	var check checker
+	check.machine(args.MachineArgs)
+	check.pool("Pool", &size, spec.DefaultMasterSize)
+	check.require("AvailabilitySetID", args.AvailabilitySetID)
+	check.require("Storage", args.Storage)
+	check.require("AssetsCreatedAt", args.AssetsCreatedAt)
+	if err := check.Err("in BootstrapArgs"); err != nil {
+		return nil, err
+	}
+	machine := description{MachineArgs: args.MachineArgs, pool: size}
+	vmName := args.cloud().Bootstrap()
+	inputs := bootstrapInputs{
+		BootstrapArgs:    args,
+		Name:             vmName,
+		StorageAccountID: idOf(args.Storage),
+		Tags:             args.tags(),
+		VM:               machine.vm(vmName, nil, nil),
+		NIC:              machine.nic(vmName),
+	}
+	bootstrap := &Bootstrap{}
+	return bootstrap, declare[schema.Bootstrap](ctx, schema.TypeBootstrap, name, inputs, bootstrap, deleteFirst, pulumi.Composite(opts...))
 }

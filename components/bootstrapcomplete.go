@@ -1,11 +1,10 @@
 package components
 
 import (
-	"reflect"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // BootstrapCompleteArgs says what to wait for.
@@ -26,38 +25,22 @@ type BootstrapCompleteArgs struct {
 // BootstrapComplete waits until the masters run the cluster, and then removes the bootstrap machine and its config.
 type BootstrapComplete struct {
 	pulumi.CustomResourceState
-}
 
-type bootstrapReference struct {
-	VMID, StorageAccountID, AvailabilitySetID, OwnerID, AssetsCreatedAt pulumi.StringInput
-}
-
-func (bootstrapReference) ElementType() reflect.Type { return reflect.TypeFor[spec.BootstrapState]() }
-
-type bootstrapCompleteInputs struct {
-	API              apiInputs
-	Bootstrap        bootstrapReference
-	Masters          []machineInputs
-	NameServers      pulumi.StringArrayInput
-	ZoneID           string
-	InternalBalancer string
-	Timeout          string
-}
-
-func (bootstrapCompleteInputs) ElementType() reflect.Type {
-	return reflect.TypeFor[spec.BootstrapComplete]()
+	// API is the one in the Args, for the steps that need a cluster which runs by itself.
+	API ClusterAPI
 }
 
 // NewBootstrapComplete declares a BootstrapComplete.
 func NewBootstrapComplete(ctx *pulumi.Context, name string, args BootstrapCompleteArgs, opts ...pulumi.ResourceOption) (*BootstrapComplete, error) {
-	b := args.Bootstrap
-	return register[BootstrapComplete](ctx, spec.TypeBootstrapComplete, name, bootstrapCompleteInputs{
-		API:              args.API.inputs(),
-		Bootstrap:        bootstrapReference{b.VMID, b.StorageAccountID, b.AvailabilitySetID, b.OwnerID, b.AssetsCreatedAt},
-		Masters:          inputsOf(args.Masters...),
-		NameServers:      args.NameServers,
-		ZoneID:           args.ZoneID,
-		InternalBalancer: args.InternalBalancer,
-		Timeout:          args.Timeout,
-	}, opts...)
+	var check checker
+	check.api(args.API)
+	check.require("Bootstrap", args.Bootstrap)
+	check.require("Masters", args.Masters)
+	check.duration("Timeout", &args.Timeout, spec.DefaultBootstrapTimeout)
+	if err := check.Err("in BootstrapCompleteArgs"); err != nil {
+		return nil, err
+	}
+	complete := &BootstrapComplete{}
+	complete.API = args.API.after(complete)
+	return complete, declare[schema.BootstrapComplete](ctx, schema.TypeBootstrapComplete, name, args, complete, opts...)
 }

@@ -1,12 +1,6 @@
 package components
 
-import (
-	"reflect"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-)
+import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 // ClusterAPI says how the plugins reach a cluster. It is an input of each
 // resource, since unknown provider config would skip their checks.
@@ -18,15 +12,11 @@ type ClusterAPI struct {
 	Domain string
 	// Proxy, if set, is used in place of HTTPS_PROXY.
 	Proxy string
+	// After is the step that a resource which uses this API waits for. The API of a BootstrapComplete has it set.
+	After pulumi.Resource
 }
 
-type apiInputs struct {
-	Kubeconfig, Address, Proxy pulumi.StringInput
-	Domain                     string
-}
-
-func (apiInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.API]() }
-
-func (a ClusterAPI) inputs() apiInputs {
-	return apiInputs{Kubeconfig: conceal(a.Kubeconfig), Address: a.Address, Proxy: secret(a.Proxy), Domain: a.Domain}
+func (a ClusterAPI) after(step pulumi.Resource) ClusterAPI {
+	a.After = step
+	return a
 }

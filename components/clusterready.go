@@ -1,16 +1,17 @@
 package components
 
 import (
-	"reflect"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // ClusterReadyArgs says which cluster to wait for.
 type ClusterReadyArgs struct {
 	API ClusterAPI
+	// Pools are waited for first, since the cluster's operators need their nodes.
+	Pools []*WorkerPool
 	// Masters have their serial logs read if the wait fails.
 	Masters []Machine
 	// Update, if it has a version, is the release to bring the cluster to.
@@ -33,29 +34,16 @@ type ClusterReady struct {
 	Kubeconfig pulumi.StringOutput `pulumi:"kubeconfig"`
 }
 
-type clusterReadyInputs struct {
-	API                                     apiInputs
-	Masters                                 []machineInputs
-	Update                                  Update
-	UpdateTerms                             UpdateTerms
-	Layout                                  Layout
-	LoadBalancerSKU, Timeout, UpdateTimeout string
-}
-
-func (clusterReadyInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.ClusterReady]() }
-
-// NewClusterReady declares a ClusterReady. Make it depend on the worker pools.
+// NewClusterReady declares a ClusterReady.
 func NewClusterReady(ctx *pulumi.Context, name string, args ClusterReadyArgs, opts ...pulumi.ResourceOption) (*ClusterReady, error) {
-	inputs := clusterReadyInputs{
-		API:             args.API.inputs(),
-		Masters:         inputsOf(args.Masters...),
-		Update:          args.Update,
-		UpdateTerms:     args.UpdateTerms,
-		Layout:          args.Layout,
-		LoadBalancerSKU: args.LoadBalancerSKU,
-		Timeout:         args.Timeout,
-		UpdateTimeout:   args.UpdateTimeout,
+	var check checker
+	check.api(args.API)
+	check.duration("Timeout", &args.Timeout, spec.DefaultClusterTimeout)
+	check.duration("UpdateTimeout", &args.UpdateTimeout, spec.DefaultRolloutTimeout)
+	if err := check.Err("in ClusterReadyArgs"); err != nil {
+		return nil, err
 	}
-	return register[ClusterReady](ctx, spec.TypeClusterReady, name, inputs,
-		pulumi.Composite(opts...), pulumi.AdditionalSecretOutputs([]string{"kubeconfig"}))
+	ready := &ClusterReady{}
+	return ready, declare[schema.ClusterReady](ctx, schema.TypeClusterReady, name, args, ready,
+		pulumi.Composite(opts...), after(args.API.After), after(args.Pools...), secretOutputs[schema.ClusterReadyState]())
 }

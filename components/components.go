@@ -1,17 +1,17 @@
-// Package components holds the Pulumi components that an OpenShift cluster on
-// Azure Stack Hub is built from. They only declare resources: every side
-// effect is in this project's plugins, so a preview changes nothing.
+// Package components holds the Pulumi components of an OpenShift cluster on Azure Stack Hub.
 //
-// Give each component the [Providers.Option] of [NewProviders].
+// [NewCluster] installs a whole cluster. The other constructors declare its parts, for a program that wants
+// only some of them; give each of those the [Providers.Option] of [NewProviders].
+//
+// A field of any Args that is left out gets a default, or is refused by name before anything is registered.
+// The components only declare resources. Every side effect is in this project's plugins, so a preview changes nothing.
 package components
 
 import (
-	"strings"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Load balancer SKUs.
@@ -20,7 +20,7 @@ const (
 	SKUStandard = names.Standard
 )
 
-// Plain values that go to the plugins as they are.
+// These are shorter names for the plain values of package [spec], which describes their fields.
 type (
 	// Endpoints replaces what discovery finds on a stamp.
 	Endpoints = spec.Endpoints
@@ -88,45 +88,33 @@ func idOf(resource pulumi.CustomResource) pulumi.StringOutput { return resource.
 // by side. Its plugin's Diff says so too, but `--replace` and `state taint` skip that.
 var deleteFirst = pulumi.DeleteBeforeReplace(true)
 
-// begin registers a component, and returns the option for its children. That
-// has them wait for what the component depends on, which Pulumi does not pass down.
-func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts []pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
+// begin registers a component whose children have fixed names, and returns the option for them.
+func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts ...pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
+	child, err := registerComponent(ctx, token, name, component, opts...)
+	return pulumi.Composite(child, deleteFirst), err
+}
+
+// registerComponent returns the option for a component's children.
+// That has them wait for what the component depends on, which Pulumi does not pass down.
+func registerComponent(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts ...pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
 	options, err := pulumi.NewResourceOptions(opts...)
 	if err != nil {
 		return nil, err
 	}
-	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn), deleteFirst)
+	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn))
 	for _, inputs := range options.DependsOnInputs {
 		child = pulumi.Composite(child, pulumi.DependsOnInputs(inputs))
 	}
 	return child, ctx.RegisterComponentResource(token, name, component, opts...)
 }
 
-// register declares a resource that has no SDK.
-func register[R any, P interface {
-	*R
-	pulumi.Resource
-}](ctx *pulumi.Context, token, name string, inputs pulumi.Input, opts ...pulumi.ResourceOption) (P, error) {
-	resource := P(new(R))
-	version := spec.OpenShiftVersion
-	if strings.HasPrefix(token, "azure-native:") {
-		version = spec.AzureNativeVersion
+// after depends on those of the resources that are not nil.
+func after[R pulumi.Resource](resources ...R) pulumi.ResourceOption {
+	var given []pulumi.Resource
+	for _, r := range resources {
+		if !isZero(r) {
+			given = append(given, r)
+		}
 	}
-	if err := ctx.RegisterResource(token, name, inputs, resource, pulumi.Version(version), pulumi.Composite(opts...)); err != nil {
-		return nil, err
-	}
-	return resource, nil
-}
-
-// secret marks a value, unless there is none to hide.
-func secret(value string) pulumi.StringInput {
-	if value == "" {
-		return pulumi.String("")
-	}
-	return conceal(pulumi.String(value))
-}
-
-func conceal(value pulumi.StringInput) pulumi.StringOutput {
-	output, _ := pulumi.ToSecret(value.ToStringOutput()).(pulumi.StringOutput)
-	return output
+	return pulumi.DependsOn(given)
 }

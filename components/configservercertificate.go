@@ -7,7 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // ConfigServerArgs is how nodes reach the machine config server.
@@ -19,7 +19,7 @@ type ConfigServerArgs struct {
 }
 
 // ElementType implements pulumi.Input.
-func (ConfigServerArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.ConfigServer]() }
+func (ConfigServerArgs) ElementType() reflect.Type { return reflect.TypeFor[schema.ConfigServer]() }
 
 // ConfigServerCertificateArgs says what the certificate covers, and who signs it.
 type ConfigServerCertificateArgs struct {
@@ -41,8 +41,15 @@ type ConfigServerCertificate struct {
 
 // NewConfigServerCertificate declares a ConfigServerCertificate.
 func NewConfigServerCertificate(ctx *pulumi.Context, name string, args ConfigServerCertificateArgs, opts ...pulumi.ResourceOption) (*ConfigServerCertificate, error) {
+	var check checker
+	check.require("Assets", args.Assets)
+	check.require("Domain", args.Domain)
+	check.require("Address", args.Address)
+	if err := check.Err("in ConfigServerCertificateArgs"); err != nil {
+		return nil, err
+	}
 	c := &ConfigServerCertificate{}
-	child, err := begin(ctx, "openshift-azurestack:index:ConfigServerCertificate", name, c, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:ConfigServerCertificate", name, c, opts...)
 	if err != nil {
 		return nil, err
 	}
@@ -73,19 +80,10 @@ func NewConfigServerCertificate(ctx *pulumi.Context, name string, args ConfigSer
 	}
 	c.Server = ConfigServerArgs{Host: args.Address, Certificate: certificate.CertPem, Key: key.PrivateKeyPem}
 	c.BootstrapIgnition = derive(func(in []string) ([]byte, error) {
-		return ignition.ServeByAddress([]byte(in[0]), spec.ConfigServer{Host: in[1], Certificate: in[2], Key: in[3]})
+		return ignition.ServeByAddress([]byte(in[0]), schema.ConfigServer{Host: in[1], Certificate: in[2], Key: in[3]})
 	}, args.Assets.BootstrapIgnition, args.Address, certificate.CertPem, key.PrivateKeyPem)
 	c.MasterIgnition = derive(func(in []string) ([]byte, error) {
 		return ignition.Repoint([]byte(in[0]), in[1])
 	}, args.Assets.MasterIgnition, args.Address)
 	return c, ctx.RegisterResourceOutputs(c, pulumi.Map{"certificate": certificate.CertPem})
-}
-
-// derive applies a pure function to inputs.
-func derive(f func([]string) ([]byte, error), inputs ...pulumi.StringInput) pulumi.StringOutput {
-	output, _ := pulumi.StringArray(inputs).ToStringArrayOutput().ApplyT(func(values []string) (string, error) {
-		result, err := f(values)
-		return string(result), err
-	}).(pulumi.StringOutput)
-	return output
 }

@@ -1,19 +1,23 @@
 package components
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // ControlPlaneArgs describes the masters.
 type ControlPlaneArgs struct {
 	MachineArgs
-	// Pool sizes them. Its Name is not used.
+	// Pool sizes them. Its Name is not used, and all else has a default.
 	Pool Pool
+	// Bootstrap serves their config, so they wait for it.
+	Bootstrap *Bootstrap
 	// Installing says that bootstrap is not over, so that new install assets replace the masters.
 	Installing bool
 	// Restarts is Facts.Restarts. A master that a killed run left from before the last restart is made anew.
@@ -25,7 +29,7 @@ type ControlPlaneArgs struct {
 	Timeout string
 }
 
-// ControlPlane is the masters. Make it depend on Bootstrap, which serves their config.
+// ControlPlane is the masters.
 type ControlPlane struct {
 	pulumi.ResourceState
 
@@ -34,36 +38,53 @@ type ControlPlane struct {
 
 // NewControlPlane declares a ControlPlane.
 func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, opts ...pulumi.ResourceOption) (*ControlPlane, error) {
+	var check checker
+	check.machine(args.MachineArgs)
+	args.Pool.Replicas = cmp.Or(args.Pool.Replicas, spec.MasterCount)
+	check.pool("Pool", &args.Pool, spec.DefaultMasterSize)
+	check.duration("Timeout", &args.Timeout, spec.DefaultNodeTimeout)
+	if len(args.Rebuild) > 0 {
+		check.api(args.API)
+	}
+	if err := check.Err("in ControlPlaneArgs"); err != nil {
+		return nil, err
+	}
 	c := &ControlPlane{}
-	child, err := begin(ctx, "openshift-azurestack:index:ControlPlane", name, c, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:ControlPlane", name, c, pulumi.Composite(opts...), after(args.Bootstrap))
 	if err != nil {
 		return nil, err
 	}
 	for i := range args.Pool.Replicas {
-		plan := machinePlan{
-			logical: names.Cluster(name).Machine(names.Master, i),
-			name:    args.cloud().Machine(names.Master, i),
-			size:    args.Pool,
-			tags:    map[string]string{names.RoleTag: names.Master},
-			fresh:   args.Installing,
-		}
-		if args.Restarts > 0 {
-			plan.tags[names.RestartsTag] = strconv.Itoa(args.Restarts)
-		}
-		rebuild := slices.Contains(args.Rebuild, i) && !args.Installing
-		if rebuild {
-			plan.tags[names.RebuildTag] = "requested"
-		}
-		machine, err := newMachine(ctx, plan, args.MachineArgs, child)
-		if err == nil && rebuild {
-			// Retained, since taking the index off the list must not drain the master.
-			_, err = newNode(ctx, plan.logical, machine, nodeInputs{API: args.API.inputs(), Timeout: args.Timeout},
-				child, pulumi.RetainOnDelete(true), pulumi.Protect(false))
-		}
+		machine, err := newMaster(ctx, name, i, args, child)
 		if err != nil {
 			return nil, err
 		}
 		c.Machines = append(c.Machines, machine)
 	}
 	return c, ctx.RegisterResourceOutputs(c, pulumi.Map{"machines": machineNames(c.Machines)})
+}
+
+func newMaster(ctx *pulumi.Context, name string, index int, args ControlPlaneArgs, child pulumi.ResourceOption) (Machine, error) {
+	plan := machinePlan{
+		description:     description{MachineArgs: args.MachineArgs, pool: args.Pool},
+		logical:         names.Cluster(name).Machine(names.Master, index),
+		name:            args.cloud().Machine(names.Master, index),
+		extraTags:       map[string]string{names.RoleTag: names.Master},
+		followsIgnition: args.Installing,
+	}
+	if args.Restarts > 0 {
+		plan.extraTags[names.RestartsTag] = strconv.Itoa(args.Restarts)
+	}
+	rebuild := slices.Contains(args.Rebuild, index) && !args.Installing
+	if rebuild {
+		plan.extraTags[names.RebuildTag] = "requested"
+	}
+	machine, err := newMachine(ctx, plan, child)
+	if err != nil || !rebuild {
+		return machine, err
+	}
+	// The Node is retained, since taking the index off the list must not drain the master.
+	node := nodeArgs{API: args.API, Machine: machine, Timeout: args.Timeout}
+	_, err = newNode(ctx, plan.logical, node, child, pulumi.RetainOnDelete(true), pulumi.Protect(false))
+	return machine, err
 }

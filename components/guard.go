@@ -1,32 +1,73 @@
 package components
 
 import (
-	"reflect"
-
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
-// GuardArgs says which cluster a Guard stands before.
-type GuardArgs struct {
-	ResourceGroup string
-	InfraID       string
-	// Foundation and MachineSets hold the IDs of resources that may not be replaced while the cluster is live.
-	Foundation  pulumi.StringArray
-	MachineSets pulumi.StringArray
+type guardArgs struct {
+	ResourceGroup, InfraID  string
+	Foundation, MachineSets pulumi.StringArray
 }
 
-// ElementType implements pulumi.Input.
-func (GuardArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Guard]() }
-
-// Guard refuses to be deleted while its cluster is live. The engine deletes dependents
-// first, so a destroy of any part of the cluster ends there, before it has deleted anything.
-type Guard struct {
-	pulumi.CustomResourceState
+// guard declares the last resource, which refuses to be deleted while its cluster is live. The engine
+// deletes dependents first, so a destroy of any part of the cluster ends there, before it has deleted anything.
+func (p *plan) guard(ctx *pulumi.Context, cluster *Cluster, ready *ClusterReady) (*step, error) {
+	// `destroy --exclude` can take the root Sweeper, but never the Cluster or the stack that hold what is excluded.
+	var goesWith pulumi.Resource = stackOf(ctx)
+	if p.Removable {
+		goesWith = cluster
+	}
+	args := guardArgs{
+		ResourceGroup: p.facts.ResourceGroup,
+		InfraID:       p.facts.InfraID,
+		Foundation:    idsOf(p.irreplaceable.foundation),
+		MachineSets:   idsOf(p.irreplaceable.machineSets),
+	}
+	guard := &step{}
+	return guard, declare[schema.Guard](ctx, schema.TypeGuard, p.facts.InfraID, args, guard, p.protected(ready), pulumi.DeletedWith(goesWith))
 }
 
-// NewGuard declares a Guard. Make it depend on the whole cluster, and DeletedWith the stack itself.
-func NewGuard(ctx *pulumi.Context, name string, args GuardArgs, opts ...pulumi.ResourceOption) (*Guard, error) {
-	return register[Guard](ctx, spec.TypeGuard, name, args, opts...)
+// irreplaceable collects, as the components declare them, the resources that the guard must be asked about.
+type irreplaceable struct {
+	foundation, machineSets []pulumi.CustomResource
+}
+
+func (r *irreplaceable) option() pulumi.ResourceOption {
+	return pulumi.Transformations([]pulumi.ResourceTransformation{
+		func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
+			declared, custom := args.Resource.(pulumi.CustomResource)
+			switch {
+			case custom && armtype.WithToken(args.Type).Guard != armtype.Unguarded:
+				r.foundation = append(r.foundation, declared)
+			case custom && args.Type == schema.TypeMachineSet:
+				r.machineSets = append(r.machineSets, declared)
+			}
+			return nil
+		},
+	})
+}
+
+// stack stands for the stack's own resource, which the SDK registers but does not hand out.
+type stack struct {
+	pulumi.ResourceState
+	urn pulumi.URNOutput
+}
+
+func (s *stack) URN() pulumi.URNOutput { return s.urn }
+
+func stackOf(ctx *pulumi.Context) *stack {
+	urn := resource.DefaultRootStackURN(tokens.QName(ctx.Stack()), tokens.PackageName(ctx.Project()))
+	return &stack{urn: pulumi.URN(urn).ToURNOutput()}
+}
+
+func idsOf(resources []pulumi.CustomResource) (ids pulumi.StringArray) {
+	for _, r := range resources {
+		ids = append(ids, idOf(r))
+	}
+	return ids
 }

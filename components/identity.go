@@ -6,9 +6,9 @@ import (
 	"reflect"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // IdentityArgs names a cluster. InfraID, ResourceGroup, LoadBalancerSKU and Image may be left empty.
@@ -33,7 +33,7 @@ type IdentityArgs struct {
 }
 
 // ElementType implements pulumi.Input.
-func (IdentityArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Identity]() }
+func (IdentityArgs) ElementType() reflect.Type { return reflect.TypeFor[schema.Identity]() }
 
 // Identity freezes the facts that a cluster keeps for life, and gives it the
 // random owner ID that is in the state before the first write to the stamp.
@@ -57,7 +57,15 @@ type Identity struct {
 
 // NewIdentity declares an Identity.
 func NewIdentity(ctx *pulumi.Context, name string, args IdentityArgs, opts ...pulumi.ResourceOption) (*Identity, error) {
-	return register[Identity](ctx, spec.TypeIdentity, name, concealImages(args), deleteFirst, pulumi.Composite(opts...))
+	var check checker
+	check.require("Name", args.Name)
+	check.require("BaseDomain", args.BaseDomain)
+	if err := check.Err("in IdentityArgs"); err != nil {
+		return nil, err
+	}
+	args.Installer = cmp.Or(args.Installer, spec.DefaultInstaller)
+	identity := &Identity{}
+	return identity, declare[schema.Identity](ctx, schema.TypeIdentity, name, args, identity, deleteFirst, pulumi.Composite(opts...))
 }
 
 // Facts are an Identity's outputs as plain values. OwnerID is empty in a first preview.
@@ -66,7 +74,7 @@ type Facts = spec.IdentityState
 // Await blocks until the facts are known, since they decide which resources
 // there are. It returns nil if they never will be, as when an empty stack is destroyed.
 func (i *Identity) Await(ctx context.Context) (*Facts, error) {
-	var facts Facts
+	var facts schema.StoredIdentity
 	var image map[string]string
 	err := cmp.Or(
 		await(ctx, i.SubscriptionID, &facts.SubscriptionID),
@@ -86,12 +94,5 @@ func (i *Identity) Await(ctx context.Context) (*Facts, error) {
 		return nil, err
 	}
 	facts.Image = Image{Source: image["source"], SHA256: image["sha256"], BlobURL: image["blobUrl"]}
-	return new(facts.WithWholeImageURL()), nil
-}
-
-// await leaves the zero value for an unknown one.
-func await[T any](ctx context.Context, output pulumi.Output, into *T) error {
-	result, err := internals.UnsafeAwaitOutput(ctx, output)
-	*into, _ = result.Value.(T)
-	return err
+	return new(facts.Facts()), nil
 }

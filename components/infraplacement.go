@@ -1,11 +1,10 @@
 package components
 
 import (
-	"reflect"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // InfraLabel marks the nodes that take the router and the registry.
@@ -14,6 +13,8 @@ const InfraLabel = spec.InfraLabel
 // InfraPlacementArgs says what moves to the nodes with InfraLabel.
 type InfraPlacementArgs struct {
 	API ClusterAPI
+	// Pools hold the infra nodes, and are waited for.
+	Pools []*WorkerPool
 	// Taints are those nodes', to be tolerated.
 	Taints []Taint
 	// Registry is false for a cluster that has none.
@@ -26,17 +27,16 @@ type InfraPlacement struct {
 	pulumi.CustomResourceState
 }
 
-type infraPlacementInputs struct {
-	API      apiInputs
-	Taints   []Taint
-	Registry bool
-	Timeout  string
-}
-
-func (infraPlacementInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.InfraPlacement]() }
-
-// NewInfraPlacement declares an InfraPlacement. Make it depend on the infra pools.
+// NewInfraPlacement declares an InfraPlacement.
 func NewInfraPlacement(ctx *pulumi.Context, name string, args InfraPlacementArgs, opts ...pulumi.ResourceOption) (*InfraPlacement, error) {
-	inputs := infraPlacementInputs{args.API.inputs(), args.Taints, args.Registry, args.Timeout}
-	return register[InfraPlacement](ctx, spec.TypeInfraPlacement, name, inputs, deleteFirst, pulumi.Composite(opts...))
+	var check checker
+	check.api(args.API)
+	check.taints("Taints", args.Taints)
+	check.duration("Timeout", &args.Timeout, spec.DefaultClusterTimeout)
+	if err := check.Err("in InfraPlacementArgs"); err != nil {
+		return nil, err
+	}
+	placement := &InfraPlacement{}
+	return placement, declare[schema.InfraPlacement](ctx, schema.TypeInfraPlacement, name, args, placement,
+		deleteFirst, pulumi.Composite(opts...), after(args.API.After), after(args.Pools...))
 }

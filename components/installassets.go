@@ -1,11 +1,13 @@
 package components
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // InstallAssetsArgs is read once, when the assets are made.
@@ -26,7 +28,7 @@ type InstallAssetsArgs struct {
 }
 
 // ElementType implements pulumi.Input.
-func (InstallAssetsArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.InstallAssets]() }
+func (InstallAssetsArgs) ElementType() reflect.Type { return reflect.TypeFor[schema.InstallAssets]() }
 
 // InstallAssets is one run of openshift-install. Its results live in the
 // state, so that any machine with the state can run the next operation.
@@ -47,12 +49,17 @@ type InstallAssets struct {
 
 // NewInstallAssets declares InstallAssets.
 func NewInstallAssets(ctx *pulumi.Context, name string, args InstallAssetsArgs, opts ...pulumi.ResourceOption) (*InstallAssets, error) {
-	args.Settings = args.Settings.concealed()
-	manifests := pulumi.StringMap{}
-	for file, document := range args.Manifests {
-		manifests[file] = conceal(document)
+	var check checker
+	check.require("Release", args.Release)
+	check.require("InfraID", args.InfraID)
+	check.require("ResourceGroup", args.ResourceGroup)
+	check.topology(&args.Topology)
+	check.settings(&args.Settings)
+	if err := check.Err("in InstallAssetsArgs"); err != nil {
+		return nil, err
 	}
-	args.Manifests = manifests
-	return register[InstallAssets](ctx, spec.TypeInstallAssets, name, args,
-		pulumi.Composite(opts...), pulumi.AdditionalSecretOutputs(spec.SecretAssets()))
+	args.Installer = cmp.Or(args.Installer, spec.DefaultInstaller)
+	assets := &InstallAssets{}
+	return assets, declare[schema.InstallAssets](ctx, schema.TypeInstallAssets, name, args, assets,
+		pulumi.Composite(opts...), secretOutputs[schema.InstallAssetsState]())
 }

@@ -3,14 +3,12 @@ package components
 import (
 	"encoding/base64"
 	"maps"
-	"reflect"
 
 	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // MachineArgs is what the VMs of one role have in common.
@@ -22,11 +20,19 @@ type MachineArgs struct {
 	PoolIDs           pulumi.StringArray
 	// SecurityGroupID, if set, goes on each NIC.
 	SecurityGroupID pulumi.StringInput
-	// Storage keeps the serial logs.
+	// Storage, if set, keeps the serial logs and screenshots.
 	Storage *StorageAccount
 	// SSHPublicKey must be RSA. ARM insists on a key, but RHCOS takes its own from Ignition.
 	SSHPublicKey pulumi.StringInput
 	Ignition     pulumi.StringInput
+}
+
+func (c *checker) machine(args MachineArgs) {
+	c.placement(args.Placement)
+	c.require("ImageID", args.ImageID)
+	c.require("SubnetID", args.SubnetID)
+	c.require("SSHPublicKey", args.SSHPublicKey)
+	c.require("Ignition", args.Ignition)
 }
 
 // Machine is one VM. Its name is also its host's and its Node's.
@@ -38,112 +44,39 @@ type Machine struct {
 	incarnation pulumi.StringOutput
 }
 
-type machineInputs struct {
-	ID, Address pulumi.StringInput
-}
-
-func (machineInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.Machine]() }
-
-func inputsOf(machines ...Machine) (inputs []machineInputs) {
-	for _, m := range machines {
-		inputs = append(inputs, machineInputs{m.ID, m.Address})
-	}
-	return inputs
-}
-
 // machinePlan is one VM to declare.
 type machinePlan struct {
+	description
 	logical, name string
-	size          Pool
-	tags          map[string]string
-	// fresh has the VM follow its Ignition config. Otherwise that is for the first boot alone, and a change must not replace it.
-	fresh bool
+	extraTags     map[string]string
+	// followsIgnition has a changed config replace the VM. Otherwise the config is for the first boot alone.
+	followsIgnition bool
 	// after is what the VM, but not its NIC, waits for.
 	after []pulumi.Resource
 }
 
-func newMachine(ctx *pulumi.Context, m machinePlan, args MachineArgs, parent pulumi.ResourceOption) (Machine, error) {
-	logical, name, size := m.logical, m.name, m.size
-	ignored := []string{"storageProfile.imageReference", "osProfile.linuxConfiguration"}
-	if !m.fresh {
-		ignored = append(ignored, "osProfile")
-	}
-	nic, err := newNIC(ctx, logical, name, args, parent)
+func newMachine(ctx *pulumi.Context, m machinePlan, parent pulumi.ResourceOption) (Machine, error) {
+	nic, err := network.NewNetworkInterface(ctx, names.NIC(m.logical), new(m.nic(m.name)), parent)
 	if err != nil {
 		return Machine{}, err
 	}
-	tags := args.tags()
-	maps.Copy(tags, pulumi.ToStringMap(m.tags))
-	vm, err := compute.NewVirtualMachine(ctx, logical, &compute.VirtualMachineArgs{
-		VmName:            pulumi.String(name),
-		ResourceGroupName: args.ResourceGroup,
-		AvailabilitySet:   compute.SubResourceArgs{Id: args.AvailabilitySetID},
-		HardwareProfile:   compute.HardwareProfileArgs{VmSize: pulumi.String(size.VMSize)},
-		NetworkProfile: compute.NetworkProfileArgs{
-			NetworkInterfaces: compute.NetworkInterfaceReferenceArray{compute.NetworkInterfaceReferenceArgs{Id: idOf(nic)}},
-		},
-		OsProfile: osProfile(name, args),
-		StorageProfile: compute.StorageProfileArgs{
-			ImageReference: compute.ImageReferenceArgs{Id: args.ImageID},
-			OsDisk: compute.OSDiskArgs{
-				Name:         pulumi.String(names.OSDisk(name)),
-				OsType:       compute.OperatingSystemTypesLinux,
-				CreateOption: pulumi.String("FromImage"),
-				DiskSizeGB:   pulumi.Int(size.DiskSizeGB),
-				ManagedDisk:  compute.ManagedDiskParametersArgs{StorageAccountType: pulumi.String(size.DiskType)},
-			},
-		},
-		DiagnosticsProfile: compute.DiagnosticsProfileArgs{
-			BootDiagnostics: compute.BootDiagnosticsArgs{Enabled: pulumi.Bool(true), StorageUri: args.Storage.BlobEndpoint()},
-		},
-		Tags: tags,
-	}, parent, pulumi.IgnoreChanges(ignored), after(m.after...))
+	customData := derive(func(in []string) ([]byte, error) {
+		return base64.StdEncoding.AppendEncode(nil, []byte(in[0])), nil
+	}, m.Ignition)
+	args := m.vm(m.name, idOf(nic), secret(customData))
+	tags := m.tags()
+	maps.Copy(tags, pulumi.ToStringMap(m.extraTags))
+	args.Tags = tags
+	ignored := []string{"storageProfile.imageReference", "osProfile.linuxConfiguration"}
+	if !m.followsIgnition {
+		ignored = append(ignored, "osProfile")
+	}
+	vm, err := compute.NewVirtualMachine(ctx, m.logical, &args, parent, pulumi.IgnoreChanges(ignored), after(m.after...))
 	if err != nil {
 		return Machine{}, err
 	}
 	address := nic.IpConfigurations.Index(pulumi.Int(0)).PrivateIPAddress().Elem()
-	return Machine{Name: name, ID: idOf(vm), Address: address, incarnation: vm.VmId}, nil
-}
-
-func newNIC(ctx *pulumi.Context, logical, vm string, args MachineArgs, parent pulumi.ResourceOption) (*network.NetworkInterface, error) {
-	var pools network.BackendAddressPoolArray
-	for _, id := range args.PoolIDs {
-		pools = append(pools, network.BackendAddressPoolArgs{Id: id})
-	}
-	var securityGroup network.NetworkSecurityGroupTypePtrInput
-	if args.SecurityGroupID != nil {
-		securityGroup = network.NetworkSecurityGroupTypeArgs{Id: args.SecurityGroupID}
-	}
-	return network.NewNetworkInterface(ctx, names.NIC(logical), &network.NetworkInterfaceArgs{
-		NetworkInterfaceName: pulumi.String(names.NIC(vm)),
-		ResourceGroupName:    args.ResourceGroup,
-		NetworkSecurityGroup: securityGroup,
-		IpConfigurations: network.NetworkInterfaceIPConfigurationArray{network.NetworkInterfaceIPConfigurationArgs{
-			Name:                            pulumi.String("pipConfig"),
-			PrivateIPAllocationMethod:       pulumi.String("Dynamic"),
-			Subnet:                          network.SubnetTypeArgs{Id: args.SubnetID},
-			LoadBalancerBackendAddressPools: pools,
-		}},
-		Tags: args.tags(),
-	}, parent)
-}
-
-func osProfile(name string, args MachineArgs) compute.OSProfileArgs {
-	customData, _ := args.Ignition.ToStringOutput().ApplyT(func(config string) string {
-		return base64.StdEncoding.EncodeToString([]byte(config))
-	}).(pulumi.StringOutput)
-	return compute.OSProfileArgs{
-		ComputerName:  pulumi.String(name),
-		AdminUsername: pulumi.String(spec.AdminUser),
-		CustomData:    conceal(customData),
-		LinuxConfiguration: compute.LinuxConfigurationArgs{
-			DisablePasswordAuthentication: pulumi.Bool(true),
-			Ssh: compute.SshConfigurationArgs{PublicKeys: compute.SshPublicKeyTypeArray{compute.SshPublicKeyTypeArgs{
-				Path:    pulumi.String(spec.AuthorizedKeysPath),
-				KeyData: args.SSHPublicKey,
-			}}},
-		},
-	}
+	return Machine{Name: m.name, ID: idOf(vm), Address: address, incarnation: vm.VmId}, nil
 }
 
 func machineNames(machines []Machine) (list pulumi.StringArray) {

@@ -1,19 +1,20 @@
 package components
 
 import (
-	"fmt"
 	"net/netip"
 
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/subnets"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // NetworkArgs describes a cluster's network.
 type NetworkArgs struct {
 	Placement
-	// MachineCIDR is halved into the master and worker subnets.
+	// MachineCIDR is halved into the master and worker subnets. It is 10.0.0.0/16 by default.
 	MachineCIDR string
 	// SSHAllowedCIDRs may reach port 22 where they are routed to the VNet. No node has a public address.
 	SSHAllowedCIDRs []string
@@ -36,8 +37,19 @@ type Network struct {
 
 // NewNetwork declares a Network.
 func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulumi.ResourceOption) (*Network, error) {
+	var check checker
+	check.placement(args.Placement)
+	check.existingNetwork("Existing", args.Existing)
+	if args.Existing.Given() {
+		check.require("SubscriptionID", args.SubscriptionID)
+	} else {
+		check.network("MachineCIDR", &args.MachineCIDR, spec.DefaultMachineCIDR)
+	}
+	if err := check.Err("in NetworkArgs"); err != nil {
+		return nil, err
+	}
 	n := &Network{}
-	child, err := begin(ctx, "openshift-azurestack:index:Network", name, n, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:Network", name, n, opts...)
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +81,6 @@ func NewNetwork(ctx *pulumi.Context, name string, args NetworkArgs, opts ...pulu
 }
 
 func (n *Network) addVirtualNetwork(ctx *pulumi.Context, logical names.Cluster, args NetworkArgs, nsg pulumi.CustomResource, child pulumi.ResourceOption) error {
-	machines, err := netip.ParsePrefix(args.MachineCIDR)
-	if err != nil || !machines.Addr().Is4() || machines.IsSingleIP() {
-		return fmt.Errorf("MachineCIDR: %q is not an IPv4 network", args.MachineCIDR)
-	}
 	var dhcp network.DhcpOptionsPtrInput
 	if len(args.DNSServers) > 0 {
 		dhcp = network.DhcpOptionsArgs{DnsServers: pulumi.ToStringArray(args.DNSServers)}
@@ -88,23 +96,23 @@ func (n *Network) addVirtualNetwork(ctx *pulumi.Context, logical names.Cluster, 
 	if err != nil {
 		return err
 	}
-	masters, workers := names.SplitNetwork(machines)
-	for _, s := range []struct {
-		role   string
-		prefix netip.Prefix
-		id     *pulumi.StringOutput
-	}{{names.Master, masters, &n.MasterSubnetID}, {names.Worker, workers, &n.WorkerSubnetID}} {
-		subnet, err := network.NewSubnet(ctx, logical.Subnet(s.role), &network.SubnetArgs{
-			SubnetName:           pulumi.String(cloud.Subnet(s.role)),
+	addSubnet := func(role string, prefix netip.Prefix) (pulumi.StringOutput, error) {
+		subnet, err := network.NewSubnet(ctx, logical.Subnet(role), &network.SubnetArgs{
+			SubnetName:           pulumi.String(cloud.Subnet(role)),
 			VirtualNetworkName:   vnet.Name,
 			ResourceGroupName:    args.ResourceGroup,
-			AddressPrefix:        pulumi.String(s.prefix.String()),
+			AddressPrefix:        pulumi.String(prefix.String()),
 			NetworkSecurityGroup: network.NetworkSecurityGroupTypeArgs{Id: idOf(nsg)},
 		}, child)
 		if err != nil {
-			return err
+			return pulumi.StringOutput{}, err
 		}
-		*s.id = idOf(subnet)
+		return idOf(subnet), nil
 	}
-	return nil
+	masters, workers := subnets.Split(netip.MustParsePrefix(args.MachineCIDR))
+	if n.MasterSubnetID, err = addSubnet(names.Master, masters); err != nil {
+		return err
+	}
+	n.WorkerSubnetID, err = addSubnet(names.Worker, workers)
+	return err
 }

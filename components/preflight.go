@@ -5,7 +5,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // PreflightArgs describes an install in plain values: one unknown would skip the checks at preview.
@@ -43,7 +43,7 @@ type PreflightArgs struct {
 }
 
 // ElementType implements pulumi.Input.
-func (PreflightArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Preflight]() }
+func (PreflightArgs) ElementType() reflect.Type { return reflect.TypeFor[schema.Preflight]() }
 
 // Preflight checks the stamp, read-only, at every preview and update.
 type Preflight struct {
@@ -52,20 +52,14 @@ type Preflight struct {
 
 // NewPreflight declares a Preflight. What depends on it is created only if the checks pass.
 func NewPreflight(ctx *pulumi.Context, name string, args PreflightArgs, opts ...pulumi.ResourceOption) (*Preflight, error) {
-	args.Proxy = args.Proxy.concealed()
-	args.Principals = concealPrincipals(args.Principals)
-	return register[Preflight](ctx, spec.TypePreflight, name, concealImages(args), opts...)
-}
-
-// SiteQuery asks what stands on the stamp now.
-type SiteQuery = spec.SiteQuery
-
-// Site is the answer, which decides what a run may replace, and in which order.
-type Site = spec.Site
-
-// GetSite reads the stamp.
-func GetSite(ctx *pulumi.Context, query SiteQuery, providers *Providers) (Site, error) {
-	var site Site
-	err := ctx.Invoke(spec.FunctionGetSite, query, &site, pulumi.Provider(providers.OpenShift))
-	return site, err
+	var check checker
+	check.require("InfraID", args.InfraID)
+	check.require("ResourceGroup", args.ResourceGroup)
+	check.require("Release", args.Release)
+	check.topology(&args.Topology)
+	if err := check.Err("in PreflightArgs"); err != nil {
+		return nil, err
+	}
+	preflight := &Preflight{}
+	return preflight, declare[schema.Preflight](ctx, schema.TypePreflight, name, args, preflight, opts...)
 }

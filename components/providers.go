@@ -1,14 +1,14 @@
 package components
 
 import (
-	"reflect"
+	"cmp"
 
 	"github.com/pulumi/pulumi-tls/sdk/v4/go/tls"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // StampArgs locates a stamp and signs in to it. The plugins take credentials
@@ -23,11 +23,6 @@ type StampArgs struct {
 	// APIVersions overrides the pinned ones, by family or by resource type.
 	APIVersions map[string]string
 	VMBatch     VMBatch
-	// KeepVolumes has a destroy leave volumes, snapshots and the registry's data.
-	KeepVolumes bool
-	// Guarded is for a program that makes every resource DeletedWith one Sweeper. The plugins then
-	// refuse to delete what a live cluster needs, since only a partial destroy would ask them to.
-	Guarded bool
 
 	SubscriptionID            string
 	TenantID                  string
@@ -37,17 +32,14 @@ type StampArgs struct {
 	ClientCertificatePassword string
 }
 
-type stampInputs struct {
-	ARMEndpoint, Region, CABundle                             string
-	Endpoints                                                 Endpoints
-	APIVersions                                               map[string]string
-	SubscriptionID, TenantID, ClientID, ClientCertificateFile string
-	VMBatch                                                   VMBatch
-	KeepVolumes, Guarded                                      bool
-	ClientSecret, ClientCertificatePassword                   pulumi.StringInput
+// providerArgs adds what only a whole Cluster can keep its side of.
+type providerArgs struct {
+	StampArgs
+	KeepVolumes bool
+	// Guarded promises that every resource is DeletedWith one Sweeper. The plugins then
+	// refuse to delete what a live cluster needs, since only a partial destroy would ask them to.
+	Guarded bool
 }
-
-func (stampInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.Stamp]() }
 
 type stampProvider struct {
 	pulumi.ProviderResourceState
@@ -65,48 +57,43 @@ func (p *Providers) Option() pulumi.ResourceOption {
 
 // NewProviders declares the Providers for a stamp.
 func NewProviders(ctx *pulumi.Context, name string, args StampArgs, opts ...pulumi.ResourceOption) (*Providers, error) {
-	if err := args.refuseSecretURLs(); err != nil {
+	var check checker
+	check.stamp("", args)
+	if err := check.Err("in StampArgs"); err != nil {
 		return nil, err
 	}
-	inputs := stampInputs{
-		ARMEndpoint:               args.ARMEndpoint,
-		Region:                    args.Region,
-		CABundle:                  args.CABundle,
-		Endpoints:                 args.Endpoints,
-		APIVersions:               args.APIVersions,
-		VMBatch:                   args.VMBatch,
-		KeepVolumes:               args.KeepVolumes,
-		Guarded:                   args.Guarded,
-		SubscriptionID:            args.SubscriptionID,
-		TenantID:                  args.TenantID,
-		ClientID:                  args.ClientID,
-		ClientSecret:              secret(args.ClientSecret),
-		ClientCertificateFile:     args.ClientCertificateFile,
-		ClientCertificatePassword: secret(args.ClientCertificatePassword),
+	return newProviders(ctx, name, providerArgs{StampArgs: args}, opts...)
+}
+
+func newProviders(ctx *pulumi.Context, name string, args providerArgs, opts ...pulumi.ResourceOption) (*Providers, error) {
+	if args.VMBatch.Size > 0 {
+		args.VMBatch.Pause = cmp.Or(args.VMBatch.Pause, spec.DefaultBatchPause)
+	}
+	inputs, err := inputsFor[schema.Stamp](args)
+	if err != nil {
+		return nil, err
 	}
 	// The SDK's ProviderArgs has no CA and no table of versions.
 	var azure, openshift stampProvider
-	err := ctx.RegisterResource("pulumi:providers:azure-native", name, inputs, &azure, pulumi.Composite(opts...), pulumi.Version(spec.AzureNativeVersion))
+	err = ctx.RegisterResource("pulumi:providers:azure-native", name, inputs, &azure, pulumi.Composite(opts...), pulumi.Version(schema.AzureNativeVersion))
 	if err != nil {
 		return nil, err
 	}
-	// In turn, so that a wrong endpoint or secret is reported once.
-	err = ctx.RegisterResource("pulumi:providers:openshift", name, inputs, &openshift, pulumi.Composite(opts...), pulumi.Version(spec.OpenShiftVersion), after(&azure))
+	// This one comes second, so that a wrong endpoint or secret is reported once.
+	err = ctx.RegisterResource("pulumi:providers:openshift", name, inputs, &openshift, pulumi.Composite(opts...), pulumi.Version(schema.OpenShiftVersion), after(&azure))
 	if err != nil {
 		return nil, err
 	}
-	keys, err := tls.NewProvider(ctx, name, nil, pulumi.Composite(opts...), pulumi.Version(spec.TLSVersion))
-	return &Providers{&azure, &openshift, keys}, err
+	keys, err := tls.NewProvider(ctx, name, nil, pulumi.Composite(opts...), pulumi.Version(schema.TLSVersion))
+	return &Providers{AzureNative: &azure, OpenShift: &openshift, TLS: keys}, err
 }
 
-// refuseSecretURLs lets the state, the cluster's config and every error show the endpoints as they are.
-func (a StampArgs) refuseSecretURLs() error {
-	var problems problem.List
-	problems.Add("ARMEndpoint", redact.Refuse(a.ARMEndpoint))
-	problems.Add("Endpoints.Login", redact.Refuse(a.Endpoints.Login))
-	problems.Add("Endpoints.Audience", redact.Refuse(a.Endpoints.Audience))
-	problems.Add("Endpoints.Graph", redact.Refuse(a.Endpoints.Graph))
-	return problems.Err("in StampArgs")
+func (c *checker) stamp(prefix string, a StampArgs) {
+	c.require(prefix+"ARMEndpoint", a.ARMEndpoint)
+	c.require(prefix+"Region", a.Region)
+	// The state, the cluster's config and every error show the endpoints as they are.
+	c.Add(prefix+"ARMEndpoint", redact.Refuse(a.ARMEndpoint))
+	c.Add(prefix+"Endpoints.Login", redact.Refuse(a.Endpoints.Login))
+	c.Add(prefix+"Endpoints.Audience", redact.Refuse(a.Endpoints.Audience))
+	c.Add(prefix+"Endpoints.Graph", redact.Refuse(a.Endpoints.Graph))
 }
-
-func after(resources ...pulumi.Resource) pulumi.ResourceOption { return pulumi.DependsOn(resources) }

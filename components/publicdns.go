@@ -9,7 +9,7 @@ import (
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 const recordTTL = 60
@@ -42,8 +42,23 @@ type PublicDns struct {
 
 // NewPublicDns declares PublicDns.
 func NewPublicDns(ctx *pulumi.Context, name string, args PublicDnsArgs, opts ...pulumi.ResourceOption) (*PublicDns, error) {
+	var check checker
+	check.require("InfraID", args.InfraID)
+	check.require("Domain", args.Domain)
+	if zone := args.ExistingZone; zone != nil {
+		check.require("ExistingZone.Name", zone.Name)
+		check.require("ExistingZone.ResourceGroup", zone.ResourceGroup)
+	} else {
+		check.require("ResourceGroup", args.ResourceGroup)
+	}
+	for _, host := range slices.Sorted(maps.Keys(args.Records)) {
+		check.require("Records."+host, args.Records[host])
+	}
+	if err := check.Err("in PublicDnsArgs"); err != nil {
+		return nil, err
+	}
 	d := &PublicDns{NameServers: pulumi.StringArray{}.ToStringArrayOutput()}
-	child, err := begin(ctx, "openshift-azurestack:index:PublicDns", name, d, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:PublicDns", name, d, opts...)
 	if err != nil {
 		return nil, err
 	}

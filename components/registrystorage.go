@@ -5,8 +5,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // RegistryStorageArgs tells the image registry of a container.
@@ -15,7 +15,9 @@ type RegistryStorageArgs struct {
 }
 
 // ElementType implements pulumi.Input.
-func (RegistryStorageArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.RegistryStorage]() }
+func (RegistryStorageArgs) ElementType() reflect.Type {
+	return reflect.TypeFor[schema.RegistryStorage]()
+}
 
 // RegistryStorage is a storage account of the image registry's own, with a private container.
 type RegistryStorage struct {
@@ -26,12 +28,10 @@ type RegistryStorage struct {
 	Key       pulumi.StringOutput `pulumi:"key"`
 }
 
-type blobContainerInputs struct {
+type blobContainerArgs struct {
 	StorageAccountID pulumi.StringInput
 	Name             string
 }
-
-func (blobContainerInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.BlobContainer]() }
 
 // NewRegistryStorage declares RegistryStorage.
 func NewRegistryStorage(ctx *pulumi.Context, name string, args Placement, opts ...pulumi.ResourceOption) (*RegistryStorage, error) {
@@ -39,5 +39,7 @@ func NewRegistryStorage(ctx *pulumi.Context, name string, args Placement, opts .
 	if err != nil {
 		return nil, err
 	}
-	return register[RegistryStorage](ctx, spec.TypeBlobContainer, name+"-registry", blobContainerInputs{idOf(account), "registry"}, opts...)
+	storage := &RegistryStorage{}
+	container := blobContainerArgs{StorageAccountID: idOf(account), Name: "registry"}
+	return storage, declare[schema.BlobContainer](ctx, schema.TypeBlobContainer, name+"-registry", container, storage, opts...)
 }

@@ -1,9 +1,9 @@
 package components
 
 import (
-	"reflect"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
 // ResourceGroup is azure-native's, under the SDK's own token and field names.
@@ -13,20 +13,12 @@ type ResourceGroup struct {
 	Name pulumi.StringOutput `pulumi:"name"`
 }
 
-type resourceGroupInputs struct {
-	Name pulumi.StringInput
-	Tags pulumi.StringMapInput
-}
-
-func (resourceGroupInputs) ElementType() reflect.Type {
-	return reflect.TypeFor[struct {
-		Name string            `pulumi:"resourceGroupName"`
-		Tags map[string]string `pulumi:"tags"`
-	}]()
-}
-
 // NewResourceGroup declares the group that a Placement names.
 func NewResourceGroup(ctx *pulumi.Context, name string, args Placement, opts ...pulumi.ResourceOption) (*ResourceGroup, error) {
-	inputs := resourceGroupInputs{Name: args.ResourceGroup, Tags: args.tags()}
-	return register[ResourceGroup](ctx, "azure-native:resources:ResourceGroup", name, inputs, deleteFirst, pulumi.Composite(opts...))
+	if err := checkPlacement(args); err != nil {
+		return nil, err
+	}
+	group := &ResourceGroup{}
+	inputs := pulumi.Map{"resourceGroupName": args.ResourceGroup, "tags": args.tags()}
+	return group, declareARM(ctx, armtype.ResourceGroup, name, inputs, group, opts...)
 }

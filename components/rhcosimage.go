@@ -1,13 +1,13 @@
 package components
 
 import (
-	"reflect"
-
 	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // RhcosImageArgs says where RHCOS comes from, and where it is kept.
@@ -25,12 +25,10 @@ type RhcosImage struct {
 	ImageID pulumi.StringOutput
 }
 
-type vhdUploadInputs struct {
-	StorageAccountID, Source pulumi.StringInput
-	SHA256                   string
+type vhdUploadArgs struct {
+	Image
+	StorageAccountID pulumi.StringInput
 }
-
-func (vhdUploadInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.VhdUpload]() }
 
 type vhdUpload struct {
 	pulumi.CustomResourceState
@@ -40,16 +38,28 @@ type vhdUpload struct {
 
 // NewRhcosImage declares an RhcosImage.
 func NewRhcosImage(ctx *pulumi.Context, name string, args RhcosImageArgs, opts ...pulumi.ResourceOption) (*RhcosImage, error) {
+	var check checker
+	check.placement(args.Placement)
+	if args.Image.BlobURL == "" {
+		check.require("Image.Source", args.Image.Source)
+		check.require("StorageAccountID", args.StorageAccountID)
+	}
+	if err := check.Err("in RhcosImageArgs"); err != nil {
+		return nil, err
+	}
 	r := &RhcosImage{}
-	child, err := begin(ctx, "openshift-azurestack:index:RhcosImage", name, r, opts)
+	child, err := begin(ctx, "openshift-azurestack:index:RhcosImage", name, r, opts...)
 	if err != nil {
 		return nil, err
 	}
-	blobURL := secretURL(args.Image.BlobURL).ToStringOutput()
+	blobURL := pulumi.String(args.Image.BlobURL).ToStringOutput()
+	if redact.HasSecret(args.Image.BlobURL) {
+		blobURL = secret(blobURL)
+	}
 	if args.Image.BlobURL == "" {
-		inputs := vhdUploadInputs{StorageAccountID: args.StorageAccountID, Source: secretURL(args.Image.Source), SHA256: args.Image.SHA256}
-		upload, err := register[vhdUpload](ctx, spec.TypeVhdUpload, name+"-vhd", inputs, child)
-		if err != nil {
+		upload := &vhdUpload{}
+		uploadArgs := vhdUploadArgs{Image: args.Image, StorageAccountID: args.StorageAccountID}
+		if err := declare[schema.VhdUpload](ctx, schema.TypeVhdUpload, name+"-vhd", uploadArgs, upload, child); err != nil {
 			return nil, err
 		}
 		blobURL = upload.BlobURL

@@ -1,11 +1,14 @@
 package components
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // SettingsArgs go into the InstallAssets, and then, through ClusterSettings, follow changes on the live cluster.
@@ -14,31 +17,35 @@ type SettingsArgs struct {
 	// SSHKey holds the nodes' public keys, one to a line.
 	SSHKey     pulumi.StringInput
 	Principals []PrincipalArgs
-	// TrustBundle holds CAs beside the stamp's, as PEM.
-	TrustBundle string
-	Proxy       ProxyArgs
-	Mirrors     []Mirror
-	NTPServers  []string
-	// ZoneID is where the ingress operator writes *.apps. Empty, it writes nothing.
+	Proxy      ProxyArgs
+	// ZoneID is where the ingress operator writes *.apps. If it is empty, the operator writes nothing.
 	ZoneID  string
 	NodeDNS NodeDNSArgs
-	// StampCA says where StampArgs.CABundle comes from, and OtherCAs lists the parts of TrustBundle.
-	// A live cluster keeps a CA that only a file or the environment has lost. Left empty, every change is applied.
-	StampCA  CASource
-	OtherCAs []CASource
+	// Plain holds the settings that depend on no other resource.
+	Plain spec.Settings
+
+	// TrustBundle holds CAs beside the stamp's, as PEM.
+	//
+	// Deprecated: Use Plain.OtherCAs.
+	TrustBundle string
+	// Deprecated: Use Plain.Mirrors.
+	Mirrors []Mirror
+	// Deprecated: Use Plain.NTPServers.
+	NTPServers []string
 }
 
-// CASource is a place that CAs come from.
-type CASource = spec.CASource
-
 // ElementType implements pulumi.Input.
-func (SettingsArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.Settings]() }
+func (SettingsArgs) ElementType() reflect.Type { return reflect.TypeFor[schema.Settings]() }
 
-func (s SettingsArgs) concealed() SettingsArgs {
-	s.PullSecret = conceal(s.PullSecret)
-	s.Proxy = s.Proxy.concealed()
-	s.Principals = concealPrincipals(s.Principals)
-	return s
+// settings also moves the deprecated fields to their successors.
+func (c *checker) settings(s *SettingsArgs) {
+	c.require("Settings.PullSecret", s.PullSecret)
+	if s.TrustBundle != "" && len(s.Plain.OtherCAs) > 0 {
+		c.Addf("Settings.TrustBundle", "is set together with Plain.OtherCAs; keep one")
+	}
+	s.TrustBundle = cmp.Or(s.TrustBundle, schema.JoinCAs(s.Plain.OtherCAs))
+	s.Plain.Mirrors = slices.Concat(s.Plain.Mirrors, s.Mirrors)
+	s.Plain.NTPServers = slices.Concat(s.Plain.NTPServers, s.NTPServers)
 }
 
 // PrincipalArgs is a service principal of the cluster's own. Make one with NewPrincipalArgs.
@@ -49,7 +56,7 @@ type PrincipalArgs struct {
 
 // NewPrincipalArgs describes an operator's principal or, with no operator, that of all who have none.
 func NewPrincipalArgs(operator, clientID, clientSecret string) PrincipalArgs {
-	return PrincipalArgs{operator, clientID, secret(clientSecret)}
+	return PrincipalArgs{Operator: operator, ClientID: clientID, ClientSecret: optionalSecret(clientSecret)}
 }
 
 // ElementType implements pulumi.Input.
@@ -63,7 +70,7 @@ type ProxyArgs struct {
 
 // NewProxyArgs keeps the URLs secret, since they may hold a password. The stamp's own hosts need not be in noProxy.
 func NewProxyArgs(httpProxy, httpsProxy string, noProxy []string) ProxyArgs {
-	return ProxyArgs{secret(httpProxy), secret(httpsProxy), noProxy}
+	return ProxyArgs{HTTPProxy: optionalSecret(httpProxy), HTTPSProxy: optionalSecret(httpsProxy), NoProxy: noProxy}
 }
 
 // ElementType implements pulumi.Input.
@@ -80,49 +87,12 @@ type NodeDNSArgs struct {
 }
 
 // ElementType implements pulumi.Input.
-func (NodeDNSArgs) ElementType() reflect.Type { return reflect.TypeFor[spec.NodeDNS]() }
+func (NodeDNSArgs) ElementType() reflect.Type { return reflect.TypeFor[schema.NodeDNS]() }
 
-// ClusterSettingsArgs describes a live cluster's settings.
-type ClusterSettingsArgs struct {
-	API                    ClusterAPI
-	InfraID, ResourceGroup string
-	Topology               Topology
-	Settings               SettingsArgs
-	ConfigServer           ConfigServerArgs
-	// Installed is InstallAssets.Applied.
-	Installed pulumi.StringMapInput
-	// Timeout, a Go duration, bounds a roll-out to all nodes.
-	Timeout string
-}
-
-// ClusterSettings writes each setting that changes to the cluster, and waits until that has taken it up.
-type ClusterSettings struct {
-	pulumi.CustomResourceState
-}
-
-type clusterSettingsInputs struct {
-	API                             apiInputs
-	InfraID, ResourceGroup, Timeout string
-	Topology                        Topology
-	Settings                        SettingsArgs
-	ConfigServer                    ConfigServerArgs
-	Installed                       pulumi.StringMapInput
-}
-
-func (clusterSettingsInputs) ElementType() reflect.Type {
-	return reflect.TypeFor[spec.ClusterSettings]()
-}
-
-// NewClusterSettings declares ClusterSettings. Make it depend on BootstrapComplete.
-func NewClusterSettings(ctx *pulumi.Context, name string, args ClusterSettingsArgs, opts ...pulumi.ResourceOption) (*ClusterSettings, error) {
-	return register[ClusterSettings](ctx, spec.TypeClusterSettings, name, clusterSettingsInputs{
-		API:           args.API.inputs(),
-		InfraID:       args.InfraID,
-		ResourceGroup: args.ResourceGroup,
-		Timeout:       args.Timeout,
-		Topology:      args.Topology,
-		Settings:      args.Settings.concealed(),
-		ConfigServer:  args.ConfigServer,
-		Installed:     args.Installed,
-	}, opts...)
+// optionalSecret leaves an empty value unmarked, since there is nothing to hide.
+func optionalSecret(value string) pulumi.StringInput {
+	if value == "" {
+		return pulumi.String("")
+	}
+	return secret(pulumi.String(value))
 }

@@ -1,46 +1,37 @@
 package components
 
 import (
-	"reflect"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
-// VolumeSurveyArgs says whose volumes to count.
-type VolumeSurveyArgs struct {
-	API           ClusterAPI
-	ResourceGroup string
-	InfraID       string
-	OwnerID       pulumi.StringInput
-}
-
-type volumeSurveyInputs struct {
-	API                    apiInputs
+type volumeSurveyArgs struct {
+	API                    ClusterAPI
 	ResourceGroup, InfraID string
 	OwnerID                pulumi.StringInput
 	Label                  bool
 }
 
-func (volumeSurveyInputs) ElementType() reflect.Type { return reflect.TypeFor[spec.VolumeSurvey]() }
-
-// SurveyVolumes returns the "count" and the "sizeGB" of a cluster's volumes once the cluster is ready.
-// Except in a preview, it also tags each with its owner and its reclaim policy, which a destroy goes by.
-func SurveyVolumes(ctx *pulumi.Context, args VolumeSurveyArgs, ready *ClusterReady, providers *Providers) pulumi.IntMapOutput {
-	inputs := pulumi.ToOutput(volumeSurveyInputs{
-		API:           args.API.inputs(),
-		ResourceGroup: args.ResourceGroup,
-		InfraID:       args.InfraID,
-		OwnerID:       args.OwnerID,
+// surveyVolumes counts the volumes once the cluster is ready. A destroy's preview asks no provider, so only an output can show them.
+// Except in a preview, it also has each one tagged with its owner and its reclaim policy, which a destroy goes by.
+func (p *plan) surveyVolumes(ctx *pulumi.Context, api ClusterAPI, ready *ClusterReady) (count, sizeGB pulumi.IntOutput) {
+	inputs, inputsErr := inputsFor[schema.VolumeSurvey](volumeSurveyArgs{
+		API:           api,
+		ResourceGroup: p.facts.ResourceGroup,
+		InfraID:       p.facts.InfraID,
+		OwnerID:       p.identity.OwnerID,
 		Label:         !ctx.DryRun(),
 	})
-	volumes := pulumi.All(inputs, ready.ID()).ApplyT(func(values []any) (map[string]int, error) {
-		var found spec.Volumes
-		err := ctx.Invoke(spec.FunctionSurveyVolumes, values[0], &found, pulumi.Provider(providers.OpenShift))
-		return map[string]int{"count": found.Count, "sizeGB": found.SizeGB}, err
+	survey := pulumi.All(inputs, ready.ID()).ApplyT(func(values []any) ([]int, error) {
+		if inputsErr != nil {
+			return nil, inputsErr
+		}
+		var found schema.Volumes
+		err := ctx.Invoke(schema.FunctionSurveyVolumes, values[0], &found, pulumi.Provider(p.providers.OpenShift))
+		return []int{found.Count, found.SizeGB}, err
 	})
 	// The numbers hold nothing of the kubeconfig that went in.
-	plain, _ := pulumi.Unsecret(volumes).(pulumi.IntMapOutput)
-	return plain
+	numbers, _ := pulumi.Unsecret(survey).(pulumi.IntArrayOutput)
+	return numbers.Index(pulumi.Int(0)), numbers.Index(pulumi.Int(1))
 }

@@ -8,8 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 const (
@@ -40,7 +41,7 @@ func (c *checker) cluster(cl *Cluster) {
 		c.label("cluster.infraId", &cl.InfraID, names.MaxInfraID)
 	}
 	c.groupName("cluster.resourceGroup", cl.ResourceGroup)
-	setDefault(&cl.Installer, "openshift-install")
+	setDefault(&cl.Installer, spec.DefaultInstaller)
 	c.optionalURL("cluster.apiProxy", cl.APIProxy, "http", "https", "socks5")
 	c.pullSecret(cl)
 	c.sshKey(cl)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/subnets"
 )
 
 func (c *checker) dns(cfg *Config) {
@@ -70,7 +70,7 @@ func (c *checker) ingressAddress(cfg *Config) {
 	}
 	address, ok := c.address(path, n.IngressAddress)
 	if machine, err := netip.ParsePrefix(n.MachineCIDR); ok && err == nil && n.Existing == (ExistingNetwork{}) && !c.problems.Covers("network.machineCidr") {
-		if _, workers := names.SplitNetwork(machine); !names.IsUsable(workers, address) {
+		if _, workers := subnets.Split(machine); !subnets.IsUsable(workers, address) {
 			c.failf(path, "%s is not a usable address of the worker subnet %s", address, workers)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Source is a stack's config, as Pulumi hands it to the program.
@@ -43,7 +43,7 @@ func Load(source Source) (*Config, error) {
 	c.workers(cfg.Workers)
 	c.network(cfg)
 	c.dns(cfg)
-	c.site(cfg)
+	c.surroundings(cfg)
 	c.tuning(cfg)
 	c.refuseSecrets(cfg)
 
@@ -131,11 +131,10 @@ func (c *checker) tuning(cfg *Config) {
 	for i := range cfg.Preflight.Skip {
 		c.choose(index("preflight.skip", i), &cfg.Preflight.Skip[i], spec.PreflightChecks()...)
 	}
-	// The installer's own limits, with room for a stamp's slower disks.
-	c.duration("timeouts.bootstrap", &cfg.Timeouts.Bootstrap, "70m")
-	c.duration("timeouts.node", &cfg.Timeouts.Node, "30m")
-	c.duration("timeouts.cluster", &cfg.Timeouts.Cluster, "70m")
-	c.duration("timeouts.rollout", &cfg.Timeouts.Rollout, "4h")
+	c.duration("timeouts.bootstrap", &cfg.Timeouts.Bootstrap, spec.DefaultBootstrapTimeout)
+	c.duration("timeouts.node", &cfg.Timeouts.Node, spec.DefaultNodeTimeout)
+	c.duration("timeouts.cluster", &cfg.Timeouts.Cluster, spec.DefaultClusterTimeout)
+	c.duration("timeouts.rollout", &cfg.Timeouts.Rollout, spec.DefaultRolloutTimeout)
 }
 
 func (c *checker) duration(path string, value *string, fallback string) {

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 const (
@@ -26,8 +26,8 @@ var (
 )
 
 func (c *checker) controlPlane(cp *ControlPlane) {
-	c.machines("controlPlane", &cp.Machines, "Standard_DS4_v2")
-	if *cp.Replicas != 3 {
+	c.machines("controlPlane", &cp.Machines, spec.DefaultMasterSize)
+	if *cp.Replicas != spec.MasterCount {
 		c.failf("controlPlane.replicas", "is %d; OpenShift on Azure Stack Hub needs 3 masters", *cp.Replicas)
 	}
 	if cp.DiskType == spec.StandardDisk {
@@ -57,7 +57,7 @@ func (c *checker) workers(pools []WorkerPool) {
 		if first := slices.IndexFunc(pools[:i], func(p WorkerPool) bool { return p.Name == pool.Name }); first >= 0 {
 			c.failf(path+".name", "repeats %q from %s; each pool needs its own name", pool.Name, index("workers", first))
 		}
-		c.machines(path, &pool.Machines, "Standard_DS3_v2")
+		c.machines(path, &pool.Machines, spec.DefaultWorkerSize)
 		if c.within(path+".replicas", *pool.Replicas, 0, maxWorkers) {
 			total += *pool.Replicas
 		}
@@ -76,8 +76,8 @@ func (c *checker) workers(pools []WorkerPool) {
 func (c *checker) machines(path string, m *Machines, defaultSize string) {
 	setDefault(&m.Replicas, new(3))
 	setDefault(&m.VMSize, defaultSize)
-	setDefault(&m.DiskSizeGB, minDiskGB)
-	setDefault(&m.DiskType, spec.PremiumDisk)
+	setDefault(&m.DiskSizeGB, spec.DefaultDiskSizeGB)
+	setDefault(&m.DiskType, spec.DefaultDiskType)
 	c.within(path+".diskSizeGB", m.DiskSizeGB, minDiskGB, maxDiskGB)
 	c.choose(path+".diskType", &m.DiskType, spec.PremiumDisk, spec.StandardDisk)
 	size, ok := normalVMSize(m.VMSize)

@@ -5,7 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/subnets"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 const (
@@ -62,21 +64,21 @@ func (c *checker) network(cfg *Config) {
 		workers += min(max(*pool.Replicas, 0), maxWorkers)
 	}
 	const masters, bootstrap, balancer = 3, 1, 1
-	if machine, ok := claim("network.machineCidr", &n.MachineCIDR, "10.0.0.0/16"); ok {
+	if machine, ok := claim("network.machineCidr", &n.MachineCIDR, spec.DefaultMachineCIDR); ok {
 		need := max(masters+bootstrap+balancer, workers+balancer)
 		if n.Existing != (ExistingNetwork{}) {
 			c.existingNetwork(n) // whose subnets the preflight measures
-		} else if machine.Bits() == 32 || names.Usable(netip.PrefixFrom(machine.Addr(), machine.Bits()+1)) < need {
+		} else if machine.Bits() == 32 || subnets.Usable(netip.PrefixFrom(machine.Addr(), machine.Bits()+1)) < need {
 			c.failf("network.machineCidr", "%s is too small; each half of it must hold %d addresses beside the %d that the stamp keeps",
-				machine, need, names.ReservedAddresses)
+				machine, need, subnets.Reserved)
 		}
 	}
-	if pods, ok := claim("network.podCidr", &n.PodCIDR, "10.128.0.0/14"); ok {
+	if pods, ok := claim("network.podCidr", &n.PodCIDR, spec.DefaultPodCIDR); ok {
 		if pods.Bits() > hostPrefix || 1<<(hostPrefix-pods.Bits()) < masters+workers {
 			c.failf("network.podCidr", "%s is too small; each of the %d nodes takes a /%d", pods, masters+workers, hostPrefix)
 		}
 	}
-	if services, ok := claim("network.serviceCidr", &n.ServiceCIDR, "172.30.0.0/16"); ok {
+	if services, ok := claim("network.serviceCidr", &n.ServiceCIDR, spec.DefaultServiceCIDR); ok {
 		if services.Bits() < 12 || services.Bits() > 25 {
 			c.failf("network.serviceCidr", "%s does not fit; use a /12 to a /25", services)
 		}

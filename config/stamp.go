@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 var (
@@ -34,10 +35,9 @@ func (c *checker) stamp(s *Stamp) {
 	s.FaultDomainsGiven = s.FaultDomains != 0
 	setDefault(&s.FaultDomains, spec.DefaultFaultDomains)
 	c.within("stamp.faultDomains", s.FaultDomains, 1, spec.MaxFaultDomains)
-	// Microsoft's advice from build 2005 on.
-	setDefault(&s.VMBatch.Size, 40)
+	setDefault(&s.VMBatch.Size, spec.DefaultBatchSize)
 	c.within("stamp.vmBatch.size", s.VMBatch.Size, 1, maxWorkers)
-	c.duration("stamp.vmBatch.pause", &s.VMBatch.Pause, "5m")
+	c.duration("stamp.vmBatch.pause", &s.VMBatch.Pause, spec.DefaultBatchPause)
 }
 
 func (c *checker) endpoint(s *Stamp) {
@@ -131,7 +131,7 @@ func (c *checker) endpointOverrides(e *Endpoints) {
 }
 
 func (c *checker) apiVersions(versions map[string]string) {
-	families := slices.Sorted(maps.Keys(spec.DefaultAPIVersions()))
+	families := slices.Sorted(maps.Keys(armtype.DefaultAPIVersions()))
 	for _, key := range slices.Sorted(maps.Keys(versions)) {
 		path := "stamp.apiVersions." + key
 		if !slices.Contains(families, key) && !resourceType.MatchString(key) {

@@ -1,4 +1,4 @@
-// Package stacks wires the components into one cluster on one stamp.
+// Package stacks maps a stack's config to the Cluster component, and its outputs to the stack's.
 package stacks
 
 import (

@@ -5,24 +5,23 @@ import (
 	"encoding/json"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
 
 // Patch merges an object into the live one, which must exist.
 func (c *Client) Patch(ctx context.Context, o manifest.Object) error {
-	return c.patch(ctx, o.Path(), o.JSON)
+	return c.patch(ctx, o.Key, o.JSON)
 }
 
 // Apply creates or patches an object, and reports whether that changed anything.
 func (c *Client) Apply(ctx context.Context, o manifest.Object) (changed bool, _ error) {
-	live, err := get[json.RawMessage](ctx, c, o.Path())
-	if apierrors.IsNotFound(err) {
-		return true, c.create(ctx, o)
-	}
+	live, err := c.Read(ctx, o.Key)
 	if err != nil {
 		return false, err
+	}
+	if live == nil {
+		return true, c.create(ctx, o)
 	}
 	if merged, err := jsonpatch.MergePatch(live, o.JSON); err == nil && jsonpatch.Equal(live, merged) {
 		return false, nil
@@ -31,7 +30,7 @@ func (c *Client) Apply(ctx context.Context, o manifest.Object) (changed bool, _ 
 		return true, err
 	}
 	// A patch can differ from the live object only in what the server drops, such as an empty value.
-	patched, err := get[json.RawMessage](ctx, c, o.Path())
+	patched, err := c.Read(ctx, o.Key)
 	return err != nil || !jsonpatch.Equal(live, patched), err
 }
 

@@ -20,7 +20,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 )
 
@@ -29,13 +30,13 @@ const apiPort = "6443"
 // Client talks to one cluster. It uses client-go's REST layer alone: the
 // typed clientset would double the plugin's build time for a dozen paths.
 type Client struct {
-	rest   *rest.RESTClient
-	roster roster
+	rest      *rest.RESTClient
+	admission admission
 }
 
 // New dials the balancer's address, and verifies it under the api-int name,
 // whose certificate administrators do not replace.
-func New(api spec.API, getenv func(string) string) (*Client, error) {
+func New(api schema.API, getenv func(string) string) (*Client, error) {
 	config, err := clientcmd.RESTConfigFromKubeConfig([]byte(api.Kubeconfig))
 	if err != nil {
 		return nil, errors.New("the installer's kubeconfig is unreadable")
@@ -63,7 +64,7 @@ func NewForConfig(config *rest.Config) (*Client, error) {
 }
 
 // proxyFor honours NO_PROXY by the cluster's names as well as by the address that we dial.
-func proxyFor(api spec.API, getenv func(string) string) (proxy *url.URL, err error) {
+func proxyFor(api schema.API, getenv func(string) string) (proxy *url.URL, err error) {
 	if api.Proxy != "" {
 		if proxy, err = url.Parse(api.Proxy); err != nil {
 			return nil, errors.New("cluster.apiProxy: is not a URL")
@@ -79,8 +80,32 @@ func proxyFor(api spec.API, getenv func(string) string) (proxy *url.URL, err err
 	return proxy, err
 }
 
-func get[T any](ctx context.Context, c *Client, path string) (T, error) {
-	return read[T](ctx, c.rest.Get().AbsPath(path))
+func get[T any](ctx context.Context, c *Client, ref kube.Ref[T]) (T, error) {
+	return read[T](ctx, c.rest.Get().AbsPath(ref.Path()))
+}
+
+// find is get, but answers an empty object for one that does not exist.
+func find[T any](ctx context.Context, c *Client, ref kube.Ref[T]) (T, error) {
+	found, err := get(ctx, c, ref)
+	if apierrors.IsNotFound(err) {
+		return found, nil
+	}
+	return found, err
+}
+
+func list[T any](ctx context.Context, c *Client, collection kube.Ref[T]) ([]T, error) {
+	return listWhere(ctx, c, collection, metav1.ListOptions{})
+}
+
+func listWhere[T any](ctx context.Context, c *Client, collection kube.Ref[T], where metav1.ListOptions) ([]T, error) {
+	request := c.rest.Get().AbsPath(collection.Collection()).SpecificallyVersionedParams(&where, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+	found, err := read[struct{ Items []T }](ctx, request)
+	return found.Items, err
+}
+
+// Read returns an object of any kind, or nil if it does not exist.
+func (c *Client) Read(ctx context.Context, key kube.Key) (json.RawMessage, error) {
+	return find(ctx, c, kube.Ref[json.RawMessage]{Key: key})
 }
 
 func read[T any](ctx context.Context, request *rest.Request) (object T, _ error) {
@@ -114,8 +139,8 @@ func (c *Client) post(ctx context.Context, path string, object any) error {
 	return send(ctx, c.rest.Post().AbsPath(path).MaxRetries(0).SetHeader("Content-Type", runtime.ContentTypeJSON), object)
 }
 
-func (c *Client) patch(ctx context.Context, path string, patch any) error {
-	return final(send(ctx, c.rest.Patch(types.MergePatchType).AbsPath(path), patch))
+func (c *Client) patch(ctx context.Context, key kube.Key, patch any) error {
+	return final(send(ctx, c.rest.Patch(types.MergePatchType).AbsPath(key.Path()), patch))
 }
 
 // final marks the server's verdict on a write as one that no waiting will change.
@@ -128,8 +153,8 @@ func final(err error) error {
 }
 
 // Delete removes an object. One that is already gone is no error.
-func (c *Client) Delete(ctx context.Context, path string) error {
-	if err := c.rest.Delete().AbsPath(path).Do(ctx).Error(); !apierrors.IsNotFound(err) {
+func (c *Client) Delete(ctx context.Context, key kube.Key) error {
+	if err := c.rest.Delete().AbsPath(key.Path()).Do(ctx).Error(); !apierrors.IsNotFound(err) {
 		return transport.Cause(err)
 	}
 	return nil

@@ -7,17 +7,17 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 )
-
-const clusterVersionPath = "/apis/config.openshift.io/v1/clusterversions/version"
 
 type clusterVersion struct {
 	configv1.ClusterVersion
 }
 
 func (c *Client) clusterVersion(ctx context.Context) (clusterVersion, error) {
-	return get[clusterVersion](ctx, c, clusterVersionPath)
+	found, err := get(ctx, c, kube.ClusterVersion)
+	return clusterVersion{ClusterVersion: found}, err
 }
 
 // condition returns an empty one if the cluster reports none of this type.

@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	csrPath      = "/apis/certificates.k8s.io/v1/certificatesigningrequests"
 	bootstrapper = "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper"
 	nodePrefix   = "system:node:"
 	nodesGroup   = "system:nodes"

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	certv1 "k8s.io/api/certificates/v1"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -62,7 +62,7 @@ func TestNoProxyAppliesByTheClustersNames(t *testing.T) {
 		getenv := func(name string) string {
 			return map[string]string{"HTTPS_PROXY": "http://site:3128", "no_proxy": noProxy}[name]
 		}
-		api := spec.API{Address: "203.0.113.10", Domain: "demo.example.test"}
+		api := schema.API{Address: "203.0.113.10", Domain: "demo.example.test"}
 		proxy, err := proxyFor(api, getenv)
 		require.NoError(t, err)
 		assert.Equal(t, want, cmp.Or(proxy, &url.URL{}).String(), noProxy)

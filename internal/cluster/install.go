@@ -7,51 +7,27 @@ import (
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
-	corev1 "k8s.io/api/core/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
-
-const (
-	operatorsPath = "/apis/config.openshift.io/v1/clusteroperators"
-)
-
-// conditioned is any of OpenShift's objects that report by conditions.
-type conditioned struct {
-	Metadata metav1.ObjectMeta
-	Status   struct {
-		Conditions []metav1.Condition
-	}
-}
-
-func (o conditioned) is(condition string) bool {
-	return meta.IsStatusConditionTrue(o.Status.Conditions, condition)
-}
-
-func (o conditioned) message(condition string) string {
-	if found := meta.FindStatusCondition(o.Status.Conditions, condition); found != nil {
-		return oneLine(found.Message)
-	}
-	return ""
-}
 
 func oneLine(message string) string { return strings.Join(strings.Fields(message), " ") }
 
 // Answers returns nil once an API server replies.
 func (c *Client) Answers(ctx context.Context) error {
-	_, err := get[version.Info](ctx, c, "/version")
+	_, err := read[version.Info](ctx, c.rest.Get().AbsPath("/version"))
 	return err
 }
 
 // Bootstrapped returns nil once the bootstrap machine reports its work done.
 func (c *Client) Bootstrapped(ctx context.Context) error {
-	report, err := get[corev1.ConfigMap](ctx, c, "/api/v1/namespaces/kube-system/configmaps/bootstrap")
-	if apierrors.IsNotFound(err) || err == nil && report.Data["status"] != "complete" {
+	report, err := find(ctx, c, kube.BootstrapReport)
+	if err == nil && report.Data["status"] != "complete" {
 		return errors.New("kube-system/bootstrap is not complete")
 	}
 	return err
@@ -59,21 +35,29 @@ func (c *Client) Bootstrapped(ctx context.Context) error {
 
 // EtcdLeftBootstrap returns nil once removing the bootstrap machine cannot cost the quorum.
 func (c *Client) EtcdLeftBootstrap(ctx context.Context) error {
-	etcd, err := get[conditioned](ctx, c, "/apis/operator.openshift.io/v1/etcds/cluster")
-	if err == nil && !etcd.is("EtcdBootstrapMemberRemoved") {
-		return errors.New("etcd still has the bootstrap member")
+	etcd, err := get(ctx, c, kube.Etcd)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, condition := range etcd.Status.Conditions {
+		if condition.Type == "EtcdBootstrapMemberRemoved" && condition.Status == operatorv1.ConditionTrue {
+			return nil
+		}
+	}
+	return errors.New("etcd still has the bootstrap member")
 }
 
-// AilingOperators describes each operator that is degraded or unavailable.
-func (c *Client) AilingOperators(ctx context.Context) (lines []string, _ error) {
-	operators, err := get[struct{ Items []conditioned }](ctx, c, operatorsPath)
-	for _, o := range operators.Items {
-		if o.is("Degraded") {
-			lines = append(lines, fmt.Sprintf("operator %s is degraded: %s", o.Metadata.Name, o.message("Degraded")))
-		} else if !o.is("Available") {
-			lines = append(lines, fmt.Sprintf("operator %s is unavailable: %s", o.Metadata.Name, o.message("Available")))
+// DegradedOperators describes each operator that is degraded or unavailable.
+func (c *Client) DegradedOperators(ctx context.Context) (lines []string, _ error) {
+	operators, err := list(ctx, c, kube.ClusterOperators)
+	for _, o := range operators {
+		degraded := findCondition(o.Status.Conditions, configv1.OperatorDegraded)
+		available := findCondition(o.Status.Conditions, configv1.OperatorAvailable)
+		switch {
+		case degraded.Status == configv1.ConditionTrue:
+			lines = append(lines, fmt.Sprintf("operator %s is degraded: %s", o.Name, degraded.Message))
+		case available.Status != configv1.ConditionTrue:
+			lines = append(lines, fmt.Sprintf("operator %s is unavailable: %s", o.Name, available.Message))
 		}
 	}
 	return lines, err
@@ -81,7 +65,7 @@ func (c *Client) AilingOperators(ctx context.Context) (lines []string, _ error) 
 
 // IngressAddress returns the default router's address, or "" if it has no balancer.
 func (c *Client) IngressAddress(ctx context.Context) (string, error) {
-	router, err := get[corev1.Service](ctx, c, "/api/v1/namespaces/openshift-ingress/services/router-default")
+	router, err := get(ctx, c, kube.RouterService)
 	if apierrors.IsNotFound(err) {
 		return "", nil
 	}
@@ -96,7 +80,7 @@ func (c *Client) IngressAddress(ctx context.Context) (string, error) {
 
 // TrustIngress adds the router's CA to a kubeconfig, as the installer does at its end.
 func (c *Client) TrustIngress(ctx context.Context, kubeconfig string) (string, error) {
-	bundle, err := get[corev1.ConfigMap](ctx, c, "/api/v1/namespaces/openshift-config-managed/configmaps/default-ingress-cert")
+	bundle, err := get(ctx, c, kube.RouterCA)
 	if apierrors.IsNotFound(err) {
 		return kubeconfig, nil
 	}
@@ -108,7 +92,7 @@ func (c *Client) TrustIngress(ctx context.Context, kubeconfig string) (string, e
 		return "", errors.New("the installer's kubeconfig is unreadable")
 	}
 	for _, cluster := range config.Clusters {
-		cluster.CertificateAuthorityData = append([]byte(bundle.Data["ca-bundle.crt"]+"\n"), cluster.CertificateAuthorityData...)
+		cluster.CertificateAuthorityData = append([]byte(bundle.Data[kube.CABundleKey]+"\n"), cluster.CertificateAuthorityData...)
 	}
 	edited, err := clientcmd.Write(*config)
 	return string(edited), err
@@ -116,11 +100,11 @@ func (c *Client) TrustIngress(ctx context.Context, kubeconfig string) (string, e
 
 // Placement returns what the cluster has decided about its own pods.
 func (c *Client) Placement(ctx context.Context) (spec.Placement, error) {
-	infrastructure, err := get[configv1.Infrastructure](ctx, c, "/apis/config.openshift.io/v1/infrastructures/cluster")
+	infrastructure, err := get(ctx, c, kube.Infrastructure)
 	if err != nil {
 		return spec.Placement{}, err
 	}
-	scheduler, err := get[configv1.Scheduler](ctx, c, "/apis/config.openshift.io/v1/schedulers/cluster")
+	scheduler, err := get(ctx, c, kube.Scheduler)
 	return spec.Placement{
 		Pairs:              infrastructure.Status.InfrastructureTopology != configv1.SingleReplicaTopologyMode,
 		MastersSchedulable: scheduler.Spec.MastersSchedulable,

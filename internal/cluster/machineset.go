@@ -6,31 +6,50 @@ import (
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
-
-const machinesPath = "/apis/machine.openshift.io/v1beta1/namespaces/openshift-machine-api/machines"
 
 // ScaleMachineSet applies a set, and returns nil once it has just that many machines, all Ready.
 func (c *Client) ScaleMachineSet(ctx context.Context, set manifest.Object, replicas int) error {
 	if _, err := c.Apply(ctx, set); err != nil {
 		return err
 	}
-	// The set stops counting a Machine when its deletion begins, which is before its node is drained.
-	selector := "machine.openshift.io/cluster-api-machineset=" + set.Name
-	machines, err := read[machinev1.MachineList](ctx, c.rest.Get().AbsPath(machinesPath).Param("labelSelector", selector))
+	return c.hasMachines(ctx, kube.MachineSets.Named(set.Name), replicas)
+}
+
+// RemoveMachineSet empties a set, and deletes it once the cluster has drained its nodes. Until then it returns what is left.
+func (c *Client) RemoveMachineSet(ctx context.Context, set kube.Ref[machinev1.MachineSet]) error {
+	empty, err := manifest.EmptyMachineSet(set)
 	if err != nil {
 		return err
 	}
-	for _, machine := range machines.Items {
+	if err := c.Patch(ctx, empty); err != nil && !apierrors.IsNotFound(err) {
+		return err
+	}
+	if err := c.hasMachines(ctx, set, 0); err != nil {
+		return err
+	}
+	return c.Delete(ctx, set.Key)
+}
+
+func (c *Client) hasMachines(ctx context.Context, set kube.Ref[machinev1.MachineSet], replicas int) error {
+	// The set stops counting a Machine when its deletion begins, which is before its node is drained.
+	machines, err := listWhere(ctx, c, kube.Machines, metav1.ListOptions{LabelSelector: manifest.MachineSetLabel + "=" + set.Name})
+	if err != nil {
+		return err
+	}
+	for _, machine := range machines {
 		if err := machineTrouble(machine); err != nil {
 			return err
 		}
 	}
-	live, err := get[machinev1.MachineSet](ctx, c, set.Path())
-	if err == nil && (len(machines.Items) != replicas || int(live.Status.ReadyReplicas) != replicas) {
-		return fmt.Errorf("%d of its %d machines are Ready, and %d are wanted", live.Status.ReadyReplicas, len(machines.Items), replicas)
+	live, err := find(ctx, c, set)
+	if err == nil && (len(machines) != replicas || int(live.Status.ReadyReplicas) != replicas) {
+		return fmt.Errorf("%d of its %d machines are Ready, and %d are wanted", live.Status.ReadyReplicas, len(machines), replicas)
 	}
 	return err
 }

@@ -11,13 +11,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-const (
-	nodesPath          = "/api/v1/nodes"
-	uninitializedTaint = "node.cloudprovider.kubernetes.io/uninitialized"
-)
+const uninitializedTaint = "node.cloudprovider.kubernetes.io/uninitialized"
 
 // Marks are the labels and taints that a pool gives its nodes.
 type Marks struct {
@@ -43,7 +42,7 @@ func (c *Client) Mark(ctx context.Context, name string, before, wanted Marks) er
 	if len(before.Labels)+len(before.Taints)+len(wanted.Labels)+len(wanted.Taints) == 0 {
 		return nil
 	}
-	node, err := get[corev1.Node](ctx, c, nodesPath+"/"+name)
+	node, err := get(ctx, c, kube.Nodes.Named(name))
 	if err != nil {
 		return err
 	}
@@ -66,11 +65,9 @@ func (c *Client) Mark(ctx context.Context, name string, before, wanted Marks) er
 	taints := slices.DeleteFunc(node.Spec.Taints, func(live corev1.Taint) bool {
 		return slices.ContainsFunc(ours, func(t spec.Taint) bool { return t.Key == live.Key && t.Effect == string(live.Effect) })
 	})
-	for _, t := range next {
-		taints = append(taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
-	}
+	taints = append(taints, manifest.Taints(next)...)
 	patch.Spec.Taints = &taints
-	if err := c.patch(ctx, nodesPath+"/"+name, patch); err != nil || slices.Equal(next, wanted.Taints) {
+	if err := c.patch(ctx, kube.Nodes.Named(name).Key, patch); err != nil || slices.Equal(next, wanted.Taints) {
 		return err
 	}
 	return fmt.Errorf("%s is not initialized, so its NoExecute taints must wait", name)
@@ -91,7 +88,7 @@ func withoutEviction(taints []spec.Taint) (held []spec.Taint) {
 
 // IsReady reports whether a Node exists, and is Ready.
 func (c *Client) IsReady(ctx context.Context, name string) (bool, error) {
-	node, err := get[corev1.Node](ctx, c, nodesPath+"/"+name)
+	node, err := get(ctx, c, kube.Nodes.Named(name))
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	}
@@ -101,8 +98,8 @@ func (c *Client) IsReady(ctx context.Context, name string) (bool, error) {
 // Retire takes one step towards removing a node: cordon, evict, wait for its
 // volumes, delete. It returns what still holds the node, or nil once it is gone.
 func (c *Client) Retire(ctx context.Context, name string) error {
-	path := nodesPath + "/" + name
-	node, err := get[corev1.Node](ctx, c, path)
+	ref := kube.Nodes.Named(name)
+	node, err := get(ctx, c, ref)
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -112,7 +109,7 @@ func (c *Client) Retire(ctx context.Context, name string) error {
 	if !node.Spec.Unschedulable {
 		var cordon nodePatch
 		cordon.Spec.Unschedulable = true
-		if err := c.patch(ctx, path, cordon); err != nil {
+		if err := c.patch(ctx, ref.Key, cordon); err != nil {
 			return err
 		}
 	}
@@ -125,21 +122,21 @@ func (c *Client) Retire(ctx context.Context, name string) error {
 			return fmt.Errorf("%d volumes are still attached", attached)
 		}
 	}
-	return c.Delete(ctx, path)
+	return c.Delete(ctx, ref.Key)
 }
 
 func (c *Client) evictPods(ctx context.Context, node string) error {
-	pods, err := read[corev1.PodList](ctx, c.rest.Get().AbsPath("/api/v1/pods").Param("fieldSelector", "spec.nodeName="+node))
+	pods, err := listWhere(ctx, c, kube.Pods, metav1.ListOptions{FieldSelector: "spec.nodeName=" + node})
 	if err != nil {
 		return err
 	}
 	var refusal error
-	leaving := slices.DeleteFunc(pods.Items, staysWithNode)
+	leaving := slices.DeleteFunc(pods, staysWithNode)
 	for _, pod := range leaving {
 		if pod.DeletionTimestamp != nil {
 			continue
 		}
-		err := c.post(ctx, "/api/v1/namespaces/"+pod.Namespace+"/pods/"+pod.Name+"/eviction", policyv1.Eviction{
+		err := c.post(ctx, kube.Pods.In(pod.Namespace).Named(pod.Name).Path()+"/eviction", policyv1.Eviction{
 			TypeMeta:   metav1.TypeMeta{APIVersion: "policy/v1", Kind: "Eviction"},
 			ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name},
 		})

@@ -10,20 +10,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 const userData = "userData"
 
-func userDataPath(role string) string {
-	return "/api/v1/namespaces/openshift-machine-api/secrets/" + role + "-user-data"
-}
-
 // WorkerPointer returns the workers' pointer config, or nil if the cluster
 // keeps none, and the certificate that the machine config server presents.
 func (c *Client) WorkerPointer(ctx context.Context) ([]byte, *x509.Certificate, error) {
-	serving, err := get[corev1.Secret](ctx, c, "/api/v1/namespaces/openshift-machine-config-operator/secrets/machine-config-server-tls")
+	serving, err := get(ctx, c, kube.ConfigServerSecret)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -31,16 +28,13 @@ func (c *Client) WorkerPointer(ctx context.Context) ([]byte, *x509.Certificate, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("the Secret machine-config-server-tls %w", err)
 	}
-	pointer, err := get[corev1.Secret](ctx, c, userDataPath(names.Worker))
-	if apierrors.IsNotFound(err) {
-		err = nil
-	}
+	pointer, err := find(ctx, c, kube.UserData(names.Worker))
 	return pointer.Data[userData], chain[0], err
 }
 
 func (c *Client) repoint(ctx context.Context, host string) error {
 	for _, role := range []string{names.Master, names.Worker} {
-		secret, err := get[corev1.Secret](ctx, c, userDataPath(role))
+		secret, err := get(ctx, c, kube.UserData(role))
 		if apierrors.IsNotFound(err) {
 			continue
 		}
@@ -50,7 +44,7 @@ func (c *Client) repoint(ctx context.Context, host string) error {
 		pointer, err := ignition.Repoint(secret.Data[userData], host)
 		if err == nil && !bytes.Equal(pointer, secret.Data[userData]) {
 			secret.Data[userData] = pointer
-			err = final(c.put(ctx, userDataPath(role), secret))
+			err = final(c.put(ctx, kube.UserData(role).Path(), secret))
 		}
 		if err != nil {
 			return err

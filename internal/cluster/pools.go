@@ -7,19 +7,12 @@ import (
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 )
 
-const (
-	machineConfigAPI = "/apis/machineconfiguration.openshift.io/v1"
-	// releaseAnnotation is on each rendered config. The machine config operator reads it to the same end.
-	releaseAnnotation = "machineconfiguration.openshift.io/release-image-version"
-)
-
-func (c *Client) pools(ctx context.Context) ([]mcfgv1.MachineConfigPool, error) {
-	list, err := get[mcfgv1.MachineConfigPoolList](ctx, c, machineConfigAPI+"/machineconfigpools")
-	return list.Items, err
-}
+// releaseAnnotation is on each rendered config. The machine config operator reads it to the same end.
+const releaseAnnotation = "machineconfiguration.openshift.io/release-image-version"
 
 // renderCheck fails while a pool's rendered config is from before a change. For some
 // time after one a pool still calls itself updated, to the old config.
@@ -29,7 +22,7 @@ type renderCheck func(context.Context, mcfgv1.MachineConfigPool) error
 func (c *Client) awaitPools(ctx context.Context, wait *Wait, goal string, rendered renderCheck) error {
 	var paused []string
 	err := wait.For(ctx, goal, func(ctx context.Context) error {
-		pools, err := c.pools(ctx)
+		pools, err := list(ctx, c, kube.MachineConfigPools)
 		if err != nil {
 			return err
 		}
@@ -81,7 +74,7 @@ func reports(pool mcfgv1.MachineConfigPool, wanted mcfgv1.MachineConfigPoolCondi
 // hasRelease is the renderCheck for an update.
 func (c *Client) hasRelease(version string) renderCheck {
 	return func(ctx context.Context, pool mcfgv1.MachineConfigPool) error {
-		rendered, err := get[metav1.PartialObjectMetadata](ctx, c, machineConfigAPI+"/machineconfigs/"+pool.Spec.Configuration.Name)
+		rendered, err := get(ctx, c, kube.MachineConfigs.Named(pool.Spec.Configuration.Name))
 		if err == nil && rendered.Annotations[releaseAnnotation] != version {
 			return fmt.Errorf("pool %s has not rendered the release", pool.Name)
 		}

@@ -10,6 +10,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 )
 
@@ -48,7 +49,7 @@ func (c *Client) requestUpdate(ctx context.Context, patience *patience, version,
 		patch.Metadata.Annotations = map[string]*string{requestAnnotation: &version}
 		// With both, the cluster checks that the image is of that version.
 		patch.Spec.DesiredUpdate = &desiredUpdate{Version: version, Image: image}
-		return cmp.Or(c.patch(ctx, clusterVersionPath, patch), errors.New("it has been asked"))
+		return cmp.Or(c.patch(ctx, kube.ClusterVersion.Key, patch), errors.New("it has been asked"))
 	}
 	// The cluster tries again by itself, which may get it past a registry's hiccup.
 	accepted := cv.condition("ReleaseAccepted")
@@ -74,7 +75,7 @@ func (c *Client) withdraw(ctx context.Context) error {
 	}
 	var patch requestPatch
 	patch.Metadata = metadataPatch{ResourceVersion: cv.ResourceVersion, Annotations: map[string]*string{requestAnnotation: nil}}
-	return c.patch(ctx, clusterVersionPath, patch)
+	return c.patch(ctx, kube.ClusterVersion.Key, patch)
 }
 
 // Abandoned returns the version of a request of ours that a killed run left waiting, or "".

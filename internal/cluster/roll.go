@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
 
 // Change is a step from one set of settings to another.
 type Change struct {
 	Apply []manifest.Object
-	// Retire lists the paths of objects that are no longer wanted.
-	Retire []string
+	// Remove lists the settings whose objects are to be deleted.
+	Remove []manifest.Setting
 	// PointerHost, if set, becomes the host in the cluster's pointer configs.
 	PointerHost string
 	// Resumed says that an object which is already as wanted may have been
@@ -30,8 +30,8 @@ func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
 			return err
 		}
 	}
-	for _, path := range change.Retire {
-		if err := c.retireOne(ctx, wait, rollout, path); err != nil {
+	for _, setting := range change.Remove {
+		if err := c.removeOne(ctx, wait, rollout, setting); err != nil {
 			return err
 		}
 	}
@@ -47,52 +47,52 @@ func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
 }
 
 func (c *Client) applyOne(ctx context.Context, wait *Wait, rollout *rollout, o manifest.Object, resumed bool) error {
-	if resumed && reachesNodes(o.Path()) {
+	if resumed && o.Effect.RollsNodes() {
 		rollout.needed = true
 	}
 	restart := resumed
 	return wait.For(ctx, o.Kind+" "+o.Name, func(ctx context.Context) error {
-		changed, err := rollout.track(ctx, o.Path(), func() (bool, error) { return c.Apply(ctx, o) })
+		changed, err := rollout.track(ctx, o.Effect, func() (bool, error) { return c.Apply(ctx, o) })
 		restart = restart || changed
-		// The cluster's pull secret reaches its nodes without any pod.
-		if err != nil || !restart || o.Kind != "Secret" || reachesNodes(o.Path()) {
+		if err != nil || !restart || o.Effect != manifest.RestartsConsumers {
 			return err
 		}
 		return c.restartConsumers(ctx, o.Namespace, o.Name)
 	})
 }
 
-// retireOne removes only what nodes would go on using. Of the rest, the cluster is better off with a leftover than without it.
-func (c *Client) retireOne(ctx context.Context, wait *Wait, rollout *rollout, path string) error {
-	if !isMachineConfig(path) && !isMirrorSet(path) && path != TrustBundlePath {
-		return nil
+func (c *Client) removeOne(ctx context.Context, wait *Wait, rollout *rollout, setting manifest.Setting) error {
+	// An earlier run may have deleted it, and been killed before the pools had rolled.
+	if setting.Effect.RollsNodes() {
+		rollout.needed = true
 	}
-	rollout.needed = true
-	return wait.For(ctx, "the removal of "+path, func(ctx context.Context) error {
-		_, err := rollout.track(ctx, path, func() (bool, error) {
-			_, missing := get[struct{}](ctx, c, path)
-			return !apierrors.IsNotFound(missing), c.Delete(ctx, path)
+	return wait.For(ctx, "the removal of "+setting.String(), func(ctx context.Context) error {
+		_, err := rollout.track(ctx, setting.Effect, func() (bool, error) {
+			live, err := c.Read(ctx, setting.Key)
+			if err != nil || live == nil {
+				return false, err
+			}
+			return true, c.Delete(ctx, setting.Key)
 		})
 		return err
 	})
 }
 
-// TrustBundle returns the CAs that the nodes trust beside the public ones.
-func (c *Client) TrustBundle(ctx context.Context) (string, error) {
-	bundle, err := c.configMap(ctx, TrustBundlePath)
-	return bundle.Data["ca-bundle.crt"], err
-}
-
 // restartConsumers deletes the pods that took a Secret when they started. Their controllers make new ones.
 func (c *Client) restartConsumers(ctx context.Context, namespace, secret string) error {
-	path := "/api/v1/namespaces/" + namespace + "/pods"
-	pods, err := get[corev1.PodList](ctx, c, path)
-	for _, pod := range pods.Items {
-		if err == nil && len(pod.OwnerReferences) > 0 && consumes(pod.Spec, secret) {
-			err = c.Delete(ctx, path+"/"+pod.Name)
+	pods, err := list(ctx, c, kube.Pods.In(namespace))
+	if err != nil {
+		return err
+	}
+	for _, pod := range pods {
+		if len(pod.OwnerReferences) == 0 || !consumes(pod.Spec, secret) {
+			continue
+		}
+		if err := c.Delete(ctx, kube.Pods.In(namespace).Named(pod.Name).Key); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func consumes(pod corev1.PodSpec, secret string) bool {

@@ -4,41 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
-
-// TrustBundlePath is the ConfigMap whose CAs the nodes trust, whether or not the Proxy names it.
-const TrustBundlePath = "/api/v1/namespaces/openshift-config/configmaps/user-ca-bundle"
 
 // renderTime is many times what the machine config operator takes to render a change.
 const renderTime = 5 * time.Minute
-
-// nodeSettings are the objects, beside MachineConfigs and mirrors, that every pool's config is rendered from.
-var nodeSettings = []string{
-	TrustBundlePath,
-	"/api/v1/namespaces/openshift-config/secrets/pull-secret",
-	"/apis/config.openshift.io/v1/proxies/cluster",
-}
-
-func isMachineConfig(path string) bool {
-	return strings.HasPrefix(path, machineConfigAPI+"/machineconfigs/")
-}
-func isMirrorSet(path string) bool { return strings.HasPrefix(path, mirrorSetsPath+"/") }
-
-func reachesNodes(path string) bool {
-	return isMachineConfig(path) || isMirrorSet(path) || slices.Contains(nodeSettings, path)
-}
-
-// reachesPool knows that our MachineConfigs are named 99-<role>-..., and that every pool but the masters' takes the workers'.
-func reachesPool(path, pool string) bool {
-	return !isMachineConfig(path) || (pool == names.Master) == strings.Contains(path, "/99-master-")
-}
 
 // rollout follows the machine config pools through a change.
 type rollout struct {
@@ -50,11 +25,11 @@ type rollout struct {
 }
 
 // track makes a write, and notes the pools that must then render anew.
-func (r *rollout) track(ctx context.Context, path string, write func() (changed bool, _ error)) (bool, error) {
-	if !reachesNodes(path) {
+func (r *rollout) track(ctx context.Context, effect manifest.Effect, write func() (changed bool, _ error)) (bool, error) {
+	if !effect.RollsNodes() {
 		return write()
 	}
-	pools, err := r.client.pools(ctx)
+	pools, err := list(ctx, r.client, kube.MachineConfigPools)
 	if err != nil {
 		return false, err
 	}
@@ -65,7 +40,7 @@ func (r *rollout) track(ctx context.Context, path string, write func() (changed 
 	// A write that seemed to fail may have arrived all the same.
 	r.needed = true
 	for _, pool := range pools {
-		if reachesPool(path, pool.Name) {
+		if effect.Rolls(pool.Name) {
 			r.before[pool.Name] = cmp.Or(r.before[pool.Name], pool.Spec.Configuration.Name)
 		}
 	}

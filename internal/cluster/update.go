@@ -9,13 +9,13 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 const (
-	cloudCredentialPath = "/apis/operator.openshift.io/v1/cloudcredentials/cluster"
 	// noticeTime outlasts a stale Upgradeable condition. The cluster version operator looks
 	// every two to four minutes, and skips a turn that comes within two of its last check.
 	noticeTime = 10 * time.Minute
@@ -112,7 +112,7 @@ func (c *Client) declareCredentialsReady(ctx context.Context, version string) er
 		Metadata metadataPatch `json:"metadata"`
 	}
 	patch.Metadata.Annotations = map[string]*string{"cloudcredential.openshift.io/upgradeable-to": &version}
-	return c.patch(ctx, cloudCredentialPath, patch)
+	return c.patch(ctx, kube.CloudCredential.Key, patch)
 }
 
 // updated returns nil once the ClusterVersion has completed an update.

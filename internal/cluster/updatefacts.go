@@ -10,17 +10,11 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
-)
-
-const (
-	managedConfigMaps = "/api/v1/namespaces/openshift-config-managed/configmaps"
-	acksPath          = "/api/v1/namespaces/openshift-config/configmaps/admin-acks"
-	signatureLabel    = "release.openshift.io/verification-signatures"
-	mirrorSetsPath    = "/apis/config.openshift.io/v1/imagedigestmirrorsets"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // updateFacts is all that the cluster version operator goes by.
@@ -37,25 +31,24 @@ func (c *Client) updateFacts(ctx context.Context) (facts updateFacts, err error)
 	if facts.clusterVersion, err = c.clusterVersion(ctx); err != nil {
 		return facts, err
 	}
-	if facts.gates, err = c.configMap(ctx, managedConfigMaps+"/admin-gates"); err != nil {
+	if facts.gates, err = find(ctx, c, kube.AdminGates); err != nil {
 		return facts, err
 	}
-	if facts.acks, err = c.configMap(ctx, acksPath); err != nil {
+	if facts.acks, err = find(ctx, c, kube.AdminAcks); err != nil {
 		return facts, err
 	}
-	if facts.pools, err = c.pools(ctx); err != nil {
+	if facts.pools, err = list(ctx, c, kube.MachineConfigPools); err != nil {
 		return facts, err
 	}
-	operators, err := get[configv1.ClusterOperatorList](ctx, c, operatorsPath)
+	if facts.operators, err = list(ctx, c, kube.ClusterOperators); err != nil {
+		return facts, err
+	}
+	mirrors, err := list(ctx, c, kube.MirrorSets)
 	if err != nil {
 		return facts, err
 	}
-	mirrors, err := get[configv1.ImageDigestMirrorSetList](ctx, c, mirrorSetsPath)
-	if err != nil {
-		return facts, err
-	}
-	signatures, err := read[corev1.ConfigMapList](ctx, c.rest.Get().AbsPath(managedConfigMaps).Param("labelSelector", signatureLabel))
-	facts.operators, facts.signatures, facts.mirrored = operators.Items, signatures.Items, len(mirrors.Items) > 0
+	facts.mirrored = len(mirrors) > 0
+	facts.signatures, err = listWhere(ctx, c, kube.ManagedConfigMaps, metav1.ListOptions{LabelSelector: manifest.SignatureLabel})
 	return facts, err
 }
 
@@ -67,15 +60,6 @@ func (f updateFacts) offline() bool {
 // applies reports whether a gate's key is for the minor that the cluster would leave.
 func (f updateFacts) applies(key string) bool {
 	return strings.HasPrefix(key, "ack-"+f.completed().MinorName()+"-")
-}
-
-// configMap returns an empty one for one that does not exist.
-func (c *Client) configMap(ctx context.Context, path string) (corev1.ConfigMap, error) {
-	found, err := get[corev1.ConfigMap](ctx, c, path)
-	if apierrors.IsNotFound(err) {
-		return corev1.ConfigMap{}, nil
-	}
-	return found, err
 }
 
 // ourTerms returns the acknowledgements and signatures that the cluster has from us.

@@ -5,13 +5,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 )
 
-const (
-	diskDriver = "disk.csi.azure.com"
-	// provisionedBy is on a PersistentVolume that a provisioner made, and not an administrator.
-	provisionedBy = "pv.kubernetes.io/provisioned-by"
-)
+// provisionedBy is on a PersistentVolume that a provisioner made, and not an administrator.
+const provisionedBy = "pv.kubernetes.io/provisioned-by"
 
 // Volume is a managed disk or a snapshot that an object of the cluster's stands for.
 type Volume struct {
@@ -25,16 +24,16 @@ type Volume struct {
 
 // Volumes lists the disks of the cluster's PersistentVolumes, and the snapshots of its VolumeSnapshotContents.
 func (c *Client) Volumes(ctx context.Context) ([]Volume, error) {
-	list, err := get[corev1.PersistentVolumeList](ctx, c, "/api/v1/persistentvolumes")
+	persistent, err := list(ctx, c, kube.PersistentVolumes)
 	if err != nil {
 		return nil, err
 	}
 	var volumes []Volume
-	for _, pv := range list.Items {
+	for _, pv := range persistent {
 		if id := diskOf(pv.Spec); id != "" {
 			volumes = append(volumes, Volume{
 				ID:          id,
-				Provisioned: pv.Annotations[provisionedBy] == diskDriver,
+				Provisioned: pv.Annotations[provisionedBy] == kube.DiskDriver,
 				Retain:      pv.Spec.PersistentVolumeReclaimPolicy != corev1.PersistentVolumeReclaimDelete,
 			})
 		}
@@ -45,7 +44,7 @@ func (c *Client) Volumes(ctx context.Context) ([]Volume, error) {
 
 func diskOf(spec corev1.PersistentVolumeSpec) string {
 	switch {
-	case spec.CSI != nil && spec.CSI.Driver == diskDriver:
+	case spec.CSI != nil && spec.CSI.Driver == kube.DiskDriver:
 		return spec.CSI.VolumeHandle
 	case spec.AzureDisk != nil:
 		return spec.AzureDisk.DataDiskURI
@@ -54,22 +53,13 @@ func diskOf(spec corev1.PersistentVolumeSpec) string {
 }
 
 func (c *Client) snapshots(ctx context.Context) ([]Volume, error) {
-	type content struct {
-		Spec struct {
-			Driver         string
-			DeletionPolicy string
-			// Source names a volume if the cluster took the snapshot.
-			Source struct{ VolumeHandle string }
-		}
-		Status struct{ SnapshotHandle string }
-	}
-	list, err := get[struct{ Items []content }](ctx, c, "/apis/snapshot.storage.k8s.io/v1/volumesnapshotcontents")
+	contents, err := list(ctx, c, kube.SnapshotContents)
 	if apierrors.IsNotFound(err) {
 		return nil, nil // the capability CSISnapshot is off
 	}
 	var snapshots []Volume
-	for _, item := range list.Items {
-		if item.Spec.Driver == diskDriver && item.Status.SnapshotHandle != "" {
+	for _, item := range contents {
+		if item.Spec.Driver == kube.DiskDriver && item.Status.SnapshotHandle != "" {
 			snapshots = append(snapshots, Volume{
 				ID:          item.Status.SnapshotHandle,
 				Provisioned: item.Spec.Source.VolumeHandle != "",

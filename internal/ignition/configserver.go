@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // Repoint has a pointer config look for the machine config server at another host.
@@ -34,7 +34,7 @@ func Repoint(pointer []byte, host string) ([]byte, error) {
 // ServeByAddress puts a certificate wherever the installer put its own in
 // bootstrap.ign, and repoints the configs that the cluster keeps. It leaves
 // the Secret's annotations alone: a change there has the cluster reissue it.
-func ServeByAddress(bootstrap []byte, server spec.ConfigServer) ([]byte, error) {
+func ServeByAddress(bootstrap []byte, server schema.ConfigServer) ([]byte, error) {
 	c, err := Parse(bootstrap)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 	"github.com/coreos/ignition/v2/config/v3_5"
 	"github.com/coreos/ignition/v2/config/v3_5/types"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 //go:embed files
@@ -48,7 +48,7 @@ func Endpoints(document []byte) *Config {
 }
 
 // NodeDNS has a node answer for the cluster's names, for itself and its pods.
-func NodeDNS(domain string, dns spec.NodeDNS) (*Config, error) {
+func NodeDNS(domain string, dns schema.NodeDNS) (*Config, error) {
 	// Nodes take the inner way to api too: it needs no egress, and no rule for it.
 	addresses := map[string]string{"api." + domain: dns.APIAddress, "api-int." + domain: dns.APIAddress, "apps." + domain: dns.IngressAddress}
 	maps.Copy(addresses, dns.Overrides)

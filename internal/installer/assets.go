@@ -10,7 +10,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // Request is all that goes into a cluster's install assets.
@@ -18,12 +18,11 @@ type Request struct {
 	manifest.Cluster
 	// Manifests holds the user's own, by file name.
 	Manifests map[string]string
-	Registry  spec.RegistryStorage
 }
 
 // Generate runs `create manifests`, our edits and `create ignition-configs`
 // in a private folder, and leaves nothing on disk.
-func (i Installer) Generate(ctx context.Context, r Request) (assets spec.InstallAssetsState, err error) {
+func (i Installer) Generate(ctx context.Context, r Request) (assets schema.InstallAssetsState, err error) {
 	started := time.Now() // the earliest that the 24-hour certificates can date from
 	w, err := newWorkspace()
 	if err != nil {
@@ -52,7 +51,7 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets spec.Install
 	return assets, nil
 }
 
-func (r Request) collect(dir folder, randomID string) (assets spec.InstallAssetsState, _ error) {
+func (r Request) collect(dir folder, randomID string) (assets schema.InstallAssetsState, _ error) {
 	var state string
 	for name, target := range map[string]*string{
 		"bootstrap.ign":                 &assets.BootstrapIgnition,
@@ -79,7 +78,7 @@ func (r Request) collect(dir folder, randomID string) (assets spec.InstallAssets
 	}
 	assets.ClusterID = metadata.ClusterID
 
-	settings, err := r.All()
+	settings, err := r.Later()
 	if err != nil {
 		return assets, err
 	}
@@ -96,7 +95,7 @@ func (r Request) editBootstrap(raw []byte, randomID string) ([]byte, error) {
 	}
 	// On 4.19 the manifests hold the only copies of the random ID. Other releases are unrecorded.
 	bootstrap.ReplaceText(randomID, r.InfraID)
-	configs, err := r.NodeConfigs()
+	configs, err := r.BootstrapConfigs()
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,9 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // The part of install-config.yaml that we write. The installer only warns of
@@ -130,7 +131,7 @@ func (r Request) installConfig() ([]byte, error) {
 		config.Capabilities = capabilities{"None", t.Capabilities}
 	}
 	if r.ZoneID != "" {
-		config.Platform.Azure.BaseDomainGroup = names.Last(string(names.GroupOf(r.ZoneID)))
+		config.Platform.Azure.BaseDomainGroup = armid.GroupOf(r.ZoneID).Name()
 	}
 	if r.Trusted() != "" {
 		// By default the cluster trusts the bundle only when it has a proxy.

@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 const (
@@ -106,12 +105,12 @@ func (r Request) addOwn(dir folder) error {
 	if err != nil {
 		return err
 	}
-	settings, settingsErr := r.Own()
-	once, onceErr := r.AtInstall(endpoints, r.Registry)
-	if err := cmp.Or(settingsErr, onceErr); err != nil {
+	r.EndpointsDocument = endpoints
+	objects, err := r.AtInstall()
+	if err != nil {
 		return err
 	}
-	for _, o := range append(settings, once...) {
+	for _, o := range objects {
 		name := "manifests/azurestack-" + strings.ToLower(path.Base(o.Collection())+"-"+strings.TrimPrefix(o.Namespace+"-"+o.Name, "-"))
 		// Kinds that the release brings with it go where the installer puts its own of them.
 		if strings.Contains(o.APIVersion, "openshift.io") {

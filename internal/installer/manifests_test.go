@@ -13,7 +13,9 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -23,7 +25,7 @@ func request() Request {
 	masters := spec.Pool{Replicas: 3, VMSize: "Standard_DS4_v2", DiskSizeGB: 1023, DiskType: spec.PremiumDisk}
 	return Request{Cluster: manifest.Cluster{
 		InfraID: "demo-ours1", ResourceGroup: "demo-rg",
-		Settings: spec.Settings{
+		Settings: schema.Settings{
 			PullSecret: awkward, SSHKey: awkward,
 			ZoneID: "/subscriptions/s/resourceGroups/dns-rg/providers/Microsoft.Network/dnsZones/demo.example.test",
 		},
@@ -31,7 +33,7 @@ func request() Request {
 			Name: "demo", BaseDomain: "example.test", LoadBalancerSKU: "Basic", MachineCIDR: "10.0.0.0/16",
 			ControlPlane: masters, Workers: []spec.Pool{{Replicas: 1}, {Replicas: 2}},
 		},
-		Stamp: spec.Stamp{
+		Stamp: schema.Stamp{
 			ARMEndpoint: "https://management.east.stamp.test", Region: "east", CABundle: "<PEM>\n",
 			Endpoints: spec.Endpoints{StorageSuffix: "other.test"},
 		},

@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Trust is the CAs of each source. The first source is the stamp's, and is there even if it gives none.
 type Trust []spec.CASource
 
 // Offered returns what a run would give a new cluster.
-func Offered(providerCA string, settings spec.Settings) Trust {
+func Offered(providerCA string, settings schema.Settings) Trust {
 	stamp := settings.StampCA
 	stamp.PEM = cmp.Or(stamp.PEM, providerCA)
 	if len(settings.OtherCAs) == 0 && settings.TrustBundle != "" {
@@ -22,7 +23,7 @@ func Offered(providerCA string, settings spec.Settings) Trust {
 }
 
 // Bundle returns the text of the cluster's trust bundle.
-func (t Trust) Bundle() string { return t[0].PEM + spec.JoinCAs(t[1:]) }
+func (t Trust) Bundle() string { return t[0].PEM + schema.JoinCAs(t[1:]) }
 
 // Next returns what a cluster that has t must have after a run.
 //

@@ -7,7 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 func newCA(name string) string {
@@ -122,6 +123,6 @@ func TestAWriteKeepsAnAdministratorsCA(t *testing.T) {
 }
 
 func TestALibrarysCAsAreAllApplied(t *testing.T) {
-	next, _ := Offered(a, spec.Settings{TrustBundle: m}).Next(Offered(b, spec.Settings{}))
+	next, _ := Offered(a, schema.Settings{TrustBundle: m}).Next(Offered(b, schema.Settings{}))
 	assert.Equal(t, b, next.Bundle())
 }

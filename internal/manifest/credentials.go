@@ -3,85 +3,127 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"path"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-// operatorSecrets is where each operator looks for its credentials. A stamp
-// allows only Manual mode, in which nothing else writes them.
-var operatorSecrets = []struct{ operator, capability, namespace, name string }{
-	{spec.OperatorCloudController, "", "openshift-cloud-controller-manager", "azure-cloud-credentials"},
-	{spec.OperatorMachineAPI, spec.CapabilityMachineAPI, "openshift-machine-api", "azure-cloud-credentials"},
-	{spec.OperatorRegistry, spec.CapabilityRegistry, "openshift-image-registry", "installer-cloud-credentials"},
-	{spec.OperatorIngress, "", "openshift-ingress-operator", "cloud-credentials"},
-	{spec.OperatorStorage, spec.CapabilityStorage, "openshift-cluster-csi-drivers", "azure-disk-credentials"},
-	{spec.OperatorStorage, spec.CapabilityStorage, "openshift-cluster-csi-drivers", "azure-file-credentials"},
-	{spec.OperatorNetwork, "", "openshift-cloud-network-config-controller", "cloud-credentials"},
+// credentialsRequest says where an operator looks for its credentials.
+type credentialsRequest struct {
+	operator, capability string
+	secret               kube.Ref[corev1.Secret]
 }
+
+// credentialsRequests is the same in every release. A stamp allows only Manual mode, in which nothing else writes these Secrets.
+var credentialsRequests = []credentialsRequest{
+	{operator: spec.OperatorCloudController, secret: kube.Secrets.In("openshift-cloud-controller-manager").Named("azure-cloud-credentials")},
+	{operator: spec.OperatorMachineAPI, capability: spec.CapabilityMachineAPI, secret: machineAPISecret},
+	{operator: spec.OperatorRegistry, capability: spec.CapabilityRegistry, secret: kube.Secrets.In("openshift-image-registry").Named("installer-cloud-credentials")},
+	{operator: spec.OperatorIngress, secret: kube.Secrets.In("openshift-ingress-operator").Named("cloud-credentials")},
+	{operator: spec.OperatorStorage, capability: spec.CapabilityStorage, secret: kube.Secrets.In("openshift-cluster-csi-drivers").Named("azure-disk-credentials")},
+	{operator: spec.OperatorStorage, capability: spec.CapabilityStorage, secret: kube.Secrets.In("openshift-cluster-csi-drivers").Named("azure-file-credentials")},
+	{operator: spec.OperatorNetwork, secret: kube.Secrets.In("openshift-cloud-network-config-controller").Named("cloud-credentials")},
+}
+
+var (
+	machineAPISecret         = kube.Secrets.In(kube.MachineAPINamespace).Named("azure-cloud-credentials")
+	credentialOperatorConfig = kube.ConfigMaps.In("openshift-cloud-credential-operator").Named("cloud-credential-operator-config")
+)
+
+// The keys of a Login in an operator's Secret.
+const (
+	tenantKey = "azure_tenant_id"
+	clientKey = "azure_client_id"
+	secretKey = "azure_client_secret"
+)
 
 // Login is what an operator signs in with.
 type Login struct {
 	TenantID, ClientID, Secret string
 }
 
+// LoginIn reads an operator's Secret.
+func LoginIn(secret corev1.Secret) Login {
+	return Login{TenantID: string(secret.Data[tenantKey]), ClientID: string(secret.Data[clientKey]), Secret: string(secret.Data[secretKey])}
+}
+
 // OperatorSecret is one of the Secrets that hold a Login.
 type OperatorSecret struct {
-	Operator, Namespace, Name string
+	kube.Ref[corev1.Secret]
+	Operator string
 	Login
 	// Deployers says that the Login is the deployer's, since the operator has no principal of its own.
 	Deployers bool
 }
 
-// Path returns where the API keeps the Secret.
-func (s OperatorSecret) Path() string {
-	return path.Join("/api/v1/namespaces", s.Namespace, "secrets", s.Name)
-}
-
 // OperatorSecrets lists those that the cluster's operators need.
 func (c Cluster) OperatorSecrets() (secrets []OperatorSecret) {
-	byOperator := map[string]spec.Principal{}
-	for _, p := range c.Principals {
-		byOperator[p.Operator] = p
-	}
-	for _, s := range operatorSecrets {
-		// A Secret whose namespace never appears would stop the bootstrap.
-		if !c.Has(s.capability) {
-			continue
+	for _, request := range credentialsRequests {
+		if c.Has(request.capability) {
+			secrets = append(secrets, c.answer(request))
 		}
-		own := cmp.Or(byOperator[s.operator], byOperator[""])
-		p := cmp.Or(own, spec.Principal{ClientID: c.Deployer.ClientID, ClientSecret: c.Deployer.Secret})
-		secret := OperatorSecret{Operator: s.operator, Namespace: s.namespace, Name: s.name, Deployers: own == spec.Principal{}}
-		secret.Login = cmp.Or(c.Logins[secret.Path()], Login{TenantID: c.Deployer.TenantID, ClientID: p.ClientID, Secret: p.ClientSecret})
-		secrets = append(secrets, secret)
 	}
 	return secrets
 }
 
-// SecretDigest returns the digest that a Secret would have with a Login in it.
-func (c Cluster) SecretDigest(s OperatorSecret, login Login) (string, error) {
-	s.Login = login
-	o, err := single("operator-secret", secretView{OperatorSecret: s, Cluster: c})
-	return o.Digest(), err
-}
-
-type secretView struct {
-	OperatorSecret
-	Cluster Cluster
-}
-
-func (c Cluster) addCredentials(b *batch) {
-	for _, s := range c.OperatorSecrets() {
-		if s.Secret == "" && b.err == nil {
-			b.err = fmt.Errorf("credentials.cluster: is required, since the %s operator needs a secret and the deployer has none", s.Operator)
-		}
-		b.add("operator-secret", secretView{OperatorSecret: s, Cluster: c})
+func (c Cluster) answer(request credentialsRequest) OperatorSecret {
+	byOperator := map[string]spec.Principal{}
+	for _, p := range c.Principals {
+		byOperator[p.Operator] = p
+	}
+	own := cmp.Or(byOperator[request.operator], byOperator[""])
+	p := cmp.Or(own, spec.Principal{ClientID: c.Deployer.ClientID, ClientSecret: c.Deployer.Secret})
+	login := Login{TenantID: c.Deployer.TenantID, ClientID: p.ClientID, Secret: p.ClientSecret}
+	return OperatorSecret{
+		Ref:       request.secret,
+		Operator:  request.operator,
+		Login:     cmp.Or(c.Logins[request.secret.Path()], login),
+		Deployers: own == spec.Principal{},
 	}
 }
 
-// ConfigServerSecret returns the machine config server's certificate.
-func ConfigServerSecret(server spec.ConfigServer) ([]Object, error) {
-	var b batch
-	b.add("config-server-secret", server)
-	return b.objects, b.err
+// SecretDigest returns the digest that a Secret would have with a Login in it.
+func (c Cluster) SecretDigest(s OperatorSecret, login Login) (string, error) {
+	o, err := newObject(s.Ref, *c.secretWithLogin(login))
+	return o.Digest(), err
+}
+
+func (c Cluster) secretWithLogin(login Login) *corev1.Secret {
+	return secretWith(map[string]string{
+		tenantKey:               login.TenantID,
+		clientKey:               login.ClientID,
+		secretKey:               login.Secret,
+		"azure_subscription_id": c.Deployer.SubscriptionID,
+		"azure_resource_prefix": c.InfraID,
+		"azure_resourcegroup":   c.ResourceGroup,
+		"azure_region":          c.Stamp.Region,
+	})
+}
+
+func operatorSecretSettings() (rows []Setting) {
+	for _, request := range credentialsRequests {
+		build := func(c Cluster) (*corev1.Secret, error) {
+			// A Secret whose namespace never appears would stop the bootstrap.
+			if !c.Has(request.capability) {
+				return nil, nil
+			}
+			login := c.answer(request).Login
+			if login.Secret == "" {
+				return nil, fmt.Errorf("credentials.cluster: is required, since the %s operator needs a secret and the deployer has none", request.operator)
+			}
+			return c.secretWithLogin(login), nil
+		}
+		rows = append(rows, Setting{recipe: built(request.secret, build), When: InstallAndLater, Effect: RestartsConsumers})
+	}
+	return rows
+}
+
+func manualCredentials(Cluster) (*corev1.ConfigMap, error) {
+	return &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{"release.openshift.io/create-only": "true"}},
+		Data:       map[string]string{"disabled": "true"},
+	}, nil
 }

@@ -1,58 +1,82 @@
 package manifest
 
 import (
-	"strings"
+	"encoding/json"
+	"fmt"
+	"maps"
 
+	machinev1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-// MachineSet returns a pool in the form that a stamp accepts: no zone, no
-// managed identity, and an image ID without its subscription. As a patch, it removes the former labels.
-func MachineSet(set spec.MachineSet, formerLabels map[string]string, region string) (Object, error) {
-	// segment counts from an ID's start: 4 is the group, 8 the resource, 10 its part.
-	segment := func(id string, i int) string { return append(strings.Split(id, "/"), make([]string, i)...)[i] }
-	view := struct {
-		spec.MachineSet
-		NodeLabels                                                            map[string]*string
-		NodeTaints                                                            []corev1.Taint
-		Name, Region, Image, NetworkGroup, VNet, Subnet, Set, Balancer, Group string
-	}{
-		MachineSet: set, Name: set.InfraID + "-" + set.Pool.Name, Region: region,
-		Image:        "/resourceGroups/" + segment(set.ImageID, 4) + "/providers/" + names.TypeImage + "/" + names.Last(set.ImageID),
-		NetworkGroup: segment(set.SubnetID, 4), VNet: segment(set.SubnetID, 8), Subnet: names.Last(set.SubnetID),
-		Set: names.Last(set.AvailabilitySetID), Group: names.Last(set.SecurityGroupID),
-	}
-	view.NodeLabels = mapPatch(formerLabels, set.Labels)
-	if len(set.PoolIDs) > 0 {
-		view.Balancer = segment(set.PoolIDs[0], 8)
-	}
-	for _, t := range set.Taints {
-		view.NodeTaints = append(view.NodeTaints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
-	}
-	return single("machine-set", view)
+// MachineSetLabel is on each Machine, and names its set.
+const MachineSetLabel = "machine.openshift.io/cluster-api-machineset"
+
+// MachineSetOf returns the set that stands for a pool.
+func MachineSetOf(set schema.MachineSet) kube.Ref[machinev1.MachineSet] {
+	return kube.MachineSets.Named(set.InfraID + "-" + set.Pool.Name)
 }
 
-// SchedulableMasters returns the patch that lets the masters run every pod.
-func SchedulableMasters() (Object, error) { return single("schedulable-masters", nil) }
+// MachineSet returns a pool's set. As a patch, it removes the former labels.
+func MachineSet(set schema.MachineSet, formerLabels map[string]string, region string) (Object, error) {
+	providerSpec, err := completeProviderSpec(set.ProviderSpec, region)
+	if err != nil {
+		return Object{}, err
+	}
+	ref := MachineSetOf(set)
+	selector := map[string]string{machinev1.MachineClusterIDLabel: set.InfraID, MachineSetLabel: ref.Name}
+	labels := maps.Clone(selector)
+	labels["machine.openshift.io/cluster-api-machine-role"] = names.Worker
+	labels["machine.openshift.io/cluster-api-machine-type"] = names.Worker
+	wanted := machinev1.MachineSet{
+		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{machinev1.MachineClusterIDLabel: set.InfraID}},
+		Spec: machinev1.MachineSetSpec{
+			Replicas: new(int32(set.Pool.Replicas)),
+			Selector: metav1.LabelSelector{MatchLabels: selector},
+			Template: machinev1.MachineTemplateSpec{
+				ObjectMeta: machinev1.ObjectMeta{Labels: labels},
+				Spec: machinev1.MachineSpec{
+					ObjectMeta:   machinev1.ObjectMeta{Labels: set.Labels},
+					Taints:       Taints(set.Taints),
+					ProviderSpec: machinev1.ProviderSpec{Value: &runtime.RawExtension{Raw: providerSpec}},
+				},
+			},
+		},
+	}
+	blanks := orNullEach(formerLabels, "spec", "template", "spec", "metadata", "labels")
+	return newObject(ref, wanted, append(blanks, orNull("spec", "template", "spec", "taints"))...)
+}
 
-// InfraPlacement returns the patches that move the router and the registry to infra nodes, or back.
-func InfraPlacement(in spec.InfraPlacement, onInfra bool) ([]Object, error) {
-	var view struct {
-		Selector    map[string]string
-		Tolerations []corev1.Toleration
+// completeProviderSpec adds to a machine's description what the provider and the cluster know.
+func completeProviderSpec(described, region string) ([]byte, error) {
+	var machine machinev1.AzureMachineProviderSpec
+	if err := json.Unmarshal([]byte(described), &machine); err != nil {
+		return nil, fmt.Errorf("providerSpec: %w", err)
 	}
-	if onInfra {
-		view.Selector = map[string]string{spec.InfraLabel: ""}
-		for _, t := range in.Taints {
-			view.Tolerations = append(view.Tolerations, corev1.Toleration{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
-		}
+	machine.APIVersion = machinev1.GroupVersion.String()
+	machine.Kind = "AzureMachineProviderSpec"
+	machine.Location = region
+	machine.CredentialsSecret = &corev1.SecretReference{Namespace: machineAPISecret.Namespace, Name: machineAPISecret.Name}
+	machine.UserDataSecret = &corev1.SecretReference{Name: kube.UserData(names.Worker).Name}
+	return json.Marshal(machine)
+}
+
+// EmptyMachineSet returns the patch that takes all of a set's machines away.
+func EmptyMachineSet(ref kube.Ref[machinev1.MachineSet]) (Object, error) {
+	return newObject(ref, machinev1.MachineSet{Spec: machinev1.MachineSetSpec{Replicas: new(int32(0))}})
+}
+
+// Taints returns taints in Kubernetes' own type.
+func Taints(taints []spec.Taint) (converted []corev1.Taint) {
+	for _, t := range taints {
+		converted = append(converted, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
 	}
-	var b batch
-	if b.add("router-placement", view); in.Registry {
-		b.add("registry-placement", view)
-	}
-	return b.objects, b.err
+	return converted
 }

@@ -1,66 +1,31 @@
-// Package manifest renders what a cluster is told, both at install and later. It is pure.
+// Package manifest builds what a cluster is told, both at install and later. It is pure.
 package manifest
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/sha256"
-	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"path"
-	"strings"
-	"text/template"
+	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 )
 
-//go:embed templates
-var templateFiles embed.FS
-
-// Every value goes through json or base64, so that users' text stays text.
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"json":   quote,
-	"base64": func(s string) (string, error) { return quote([]byte(s)) },
-}).ParseFS(templateFiles, "templates/*"))
-
-func quote(value any) (string, error) {
-	data, err := json.Marshal(value)
-	return string(data), err
-}
-
-// Object is a manifest. It is also the merge patch that brings a live object to it.
+// Object is a manifest. It is also the merge patch that brings a live object to it, so it names only the fields that are ours.
 type Object struct {
-	metav1.TypeMeta
-	Namespace, Name string
-	JSON            json.RawMessage
+	kube.Key
+	Effect Effect
+	JSON   json.RawMessage
 }
 
-// Path returns where the API keeps the object.
-func (o Object) Path() string { return path.Join(o.Collection(), o.Name) }
-
-// Collection returns where the API creates the object.
-func (o Object) Collection() string {
-	root := "/apis"
-	if o.APIVersion == "v1" {
-		root = "/api"
-	}
-	plural, _ := meta.UnsafeGuessKindToResource(o.GroupVersionKind())
-	if o.Namespace == "" {
-		return path.Join(root, o.APIVersion, plural.Resource)
-	}
-	return path.Join(root, o.APIVersion, "namespaces", o.Namespace, plural.Resource)
-}
-
-// Digest stands for the object's contents in a stack's state.
+// Digest stands for the object's contents in a stack's state. A new program must give
+// the same settings the same digest, or it would write them again and might reboot the nodes.
 func (o Object) Digest() string { return fmt.Sprintf("%x", sha256.Sum256(o.JSON)) }
 
-// Digests maps each object's path to a digest of its contents.
+// Digests maps each object's path to its digest.
 func Digests(objects []Object) map[string]string {
 	digests := map[string]string{}
 	for _, o := range objects {
@@ -69,55 +34,83 @@ func Digests(objects []Object) map[string]string {
 	return digests
 }
 
-// batch gathers objects, and the first error in making them.
-type batch struct {
+// blank is a field that a patch names even when it is empty, since leaving it out would keep what the cluster has.
+type blank struct {
+	path []string
+	// value is "", or nil to remove the field.
+	value *string
+}
+
+func orNull(path ...string) blank { return blank{path: path} }
+
+func orEmpty(path ...string) blank { return blank{path: path, value: new("")} }
+
+// orNullEach removes the former entries of a map that are not set again, and leaves those of others.
+func orNullEach(former map[string]string, path ...string) (blanks []blank) {
+	for key := range former {
+		blanks = append(blanks, orNull(slices.Concat(path, []string{key})...))
+	}
+	return blanks
+}
+
+// newObject keeps only the fields that are set. The API's types would send many zero values, which would clear what others have set.
+func newObject[T any](ref kube.Ref[T], value T, blanks ...blank) (Object, error) {
+	unset, unsetErr := json.Marshal(new(T))
+	set, setErr := json.Marshal(value)
+	if err := errors.Join(unsetErr, setErr); err != nil {
+		return Object{}, err
+	}
+	patch, err := jsonpatch.CreateMergePatch(unset, set)
+	if err != nil {
+		return Object{}, err
+	}
+	return fromFields(ref.Key, patch, blanks)
+}
+
+// FromLive returns the Object that would give a live object's contents, for a comparison of digests.
+func FromLive(key kube.Key, live json.RawMessage) (Object, error) {
+	contents, err := jsonpatch.MergePatch(live, []byte(`{"metadata":null,"status":null}`))
+	if err != nil {
+		return Object{}, err
+	}
+	return fromFields(key, contents, nil)
+}
+
+func fromFields(key kube.Key, document []byte, blanks []blank) (Object, error) {
+	var object unstructured.Unstructured
+	if err := json.Unmarshal(document, &object.Object); err != nil {
+		return Object{}, err
+	}
+	object.SetGroupVersionKind(key.GroupVersionKind())
+	object.SetNamespace(key.Namespace)
+	object.SetName(key.Name)
+	for _, b := range blanks {
+		if err := b.fill(&object); err != nil {
+			return Object{}, err
+		}
+	}
+	// A map is written in the order of its keys, which keeps the digest steady.
+	encoded, err := json.Marshal(object.Object)
+	return Object{Key: key, JSON: encoded}, err
+}
+
+func (b blank) fill(object *unstructured.Unstructured) error {
+	if _, set, err := unstructured.NestedFieldNoCopy(object.Object, b.path...); set || err != nil {
+		return err
+	}
+	if b.value == nil {
+		return unstructured.SetNestedField(object.Object, nil, b.path...)
+	}
+	return unstructured.SetNestedField(object.Object, *b.value, b.path...)
+}
+
+// patches gathers objects, and the errors in making them.
+type patches struct {
 	objects []Object
 	err     error
 }
 
-// add renders a template of one or more objects. Its errors quote no data.
-func (b *batch) add(name string, data any) {
-	var out bytes.Buffer
-	if b.err == nil {
-		b.err = templates.ExecuteTemplate(&out, name+".yaml", data)
-	}
-	for document := range strings.SplitSeq(out.String(), "\n---\n") {
-		var parsed metav1.PartialObjectMetadata
-		encoded, err := yaml.YAMLToJSON([]byte(document))
-		if b.err == nil && (err != nil || json.Unmarshal(encoded, &parsed) != nil) {
-			b.err = fmt.Errorf("the manifest %s did not render as YAML", name)
-		}
-		b.objects = append(b.objects, Object{parsed.TypeMeta, parsed.Namespace, parsed.Name, encoded})
-	}
-}
-
-// addMachineConfigs carries a config to the nodes of both roles. Each name is 99-<role>-<suffix>.
-func (b *batch) addMachineConfigs(suffix string, config *ignition.Config) {
-	raw, err := config.Marshal()
-	b.err = cmp.Or(b.err, err)
-	for _, role := range []string{names.Master, names.Worker} {
-		b.add("machine-config", struct {
-			Role, Suffix string
-			Config       json.RawMessage
-		}{role, suffix, raw})
-	}
-}
-
-// single renders a template of one object.
-func single(name string, data any) (Object, error) {
-	var b batch
-	b.add(name, data)
-	return b.objects[0], b.err
-}
-
-// mapPatch sets the wanted entries, removes the former ones, and leaves those of others.
-func mapPatch(former, wanted map[string]string) map[string]*string {
-	patch := map[string]*string{}
-	for key := range former {
-		patch[key] = nil
-	}
-	for key, value := range wanted {
-		patch[key] = &value
-	}
-	return patch
+func (p *patches) add(o Object, err error) {
+	p.objects = append(p.objects, o)
+	p.err = errors.Join(p.err, err)
 }

@@ -8,13 +8,13 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // On a stamp the driver takes just these two SKUs, letter case included, and it refuses a parameter
 // that it does not know (openshift/azure-disk-csi-driver, pkg/azureutils/azure_disk_utils.go).
 func TestTheStorageClassesAreOnesThatTheDiskDriverTakes(t *testing.T) {
-	objects, err := Cluster{}.AtInstall([]byte("{}"), spec.RegistryStorage{})
+	objects, err := Cluster{}.AtInstall([]byte("{}"), schema.RegistryStorage{})
 	require.NoError(t, err)
 	parameters := map[string]map[string]string{}
 	for _, o := range objects {

@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -19,7 +19,7 @@ type outsideAddress struct {
 }
 
 // checkAddresses looks for a range of ours that hides one of them. A stamp's "public" addresses are often private ones.
-func (s *site) checkAddresses(ctx context.Context, report *Report) (err error) {
+func (s *inspection) checkAddresses(ctx context.Context, report *Report) (err error) {
 	var public []outsideAddress
 	if !s.live {
 		public, err = s.publicAddresses(ctx)
@@ -42,7 +42,7 @@ func (s *site) checkAddresses(ctx context.Context, report *Report) (err error) {
 	return err
 }
 
-func (s *site) endpointAddresses(ctx context.Context) (found []outsideAddress) {
+func (s *inspection) endpointAddresses(ctx context.Context) (found []outsideAddress) {
 	for _, endpoint := range []string{s.client.ARM, s.client.Login} {
 		for _, address := range s.client.Resolve(ctx, s.resolver, endpoint) {
 			found = append(found, outsideAddress{address: address, owner: endpoint})
@@ -52,7 +52,7 @@ func (s *site) endpointAddresses(ctx context.Context) (found []outsideAddress) {
 }
 
 // configuredAddresses leaves out names, which this machine may not resolve as the nodes do.
-func (s *site) configuredAddresses() (found []outsideAddress) {
+func (s *inspection) configuredAddresses() (found []outsideAddress) {
 	hosts := slices.Concat(s.proxyHosts(), s.mirrorHosts())
 	for i, server := range s.DNSServers {
 		hosts = append(hosts, siteHost{path: fmt.Sprintf("network.dnsServers[%d]", i), name: server})
@@ -66,12 +66,12 @@ func (s *site) configuredAddresses() (found []outsideAddress) {
 }
 
 // publicAddresses samples the pool that the cluster's own will come from, which works from behind a proxy too.
-func (s *site) publicAddresses(ctx context.Context) (found []outsideAddress, _ error) {
+func (s *inspection) publicAddresses(ctx context.Context) (found []outsideAddress, _ error) {
 	type publicIP struct {
 		Name       string
 		Properties struct{ IPAddress string }
 	}
-	all, err := stamp.List[publicIP](ctx, s.client, s.client.Subscription()+"/providers/"+names.TypePublicIP)
+	all, err := stamp.List[publicIP](ctx, s.client, s.client.Subscription()+"/providers/"+armtype.PublicIP)
 	if stamp.HasStatus(err, http.StatusForbidden) {
 		return nil, nil // a deployer needs no rights beyond its own groups
 	}

@@ -47,7 +47,7 @@ func checkResolving(t *testing.T, resolver *tableResolver, arrange func(scene)) 
 	direct.Base.DialContext = func(context.Context, string, string) (net.Conn, error) {
 		return nil, errors.New("a test dials only the emulator")
 	}
-	require.NoError(t, (&site{Preflight: *s.plan, client: client, resolver: resolver}).checkAddresses(t.Context(), &report))
+	require.NoError(t, (&inspection{Preflight: *s.plan, client: client, resolver: resolver}).checkAddresses(t.Context(), &report))
 	return report
 }
 
@@ -77,7 +77,7 @@ func TestANameThatDoesNotResolveIsNoFault(t *testing.T) {
 
 func TestAHostBehindAProxyIsNotLookedUp(t *testing.T) {
 	resolver := &tableResolver{}
-	s := &site{Preflight: healthyPlan(), client: rig.Start(t, emulator.Options{}).Client(), resolver: resolver}
+	s := &inspection{Preflight: healthyPlan(), client: rig.Start(t, emulator.Options{}).Client(), resolver: resolver}
 	require.NoError(t, s.checkAddresses(t.Context(), &Report{}))
 	assert.Empty(t, resolver.asked)
 }

@@ -5,15 +5,17 @@ import (
 	"context"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // demand is how much of each quota something takes.
 type demand map[counter]int
 
 // stillToCreate returns the peak of what the run adds. The bootstrap VM is gone before the first worker comes.
-func (s *site) stillToCreate(ctx context.Context) (need, ofMasters demand, _ error) {
+func (s *inspection) stillToCreate(ctx context.Context) (need, ofMasters demand, _ error) {
 	machines, err := s.machineDemands(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -25,7 +27,7 @@ func (s *site) stillToCreate(ctx context.Context) (need, ofMasters demand, _ err
 	return need, machines.masters, nil
 }
 
-func (s *site) infrastructureDemand() demand {
+func (s *inspection) infrastructureDemand() demand {
 	need := demand{}
 	sku := s.Topology.LoadBalancerSKU
 	add := func(c counter, resourceType, name string, wanted bool) {
@@ -33,25 +35,25 @@ func (s *site) infrastructureDemand() demand {
 			need[c]++
 		}
 	}
-	add(networks, names.TypeVirtualNetwork, s.cluster.VirtualNetwork(), !s.Topology.Network.Given())
-	add(groups, names.TypeSecurityGroup, s.cluster.SecurityGroup(), true)
-	add(balancers, names.TypeBalancer, s.cluster.PublicBalancer(), s.Topology.HasPublicBalancer())
-	add(balancers, names.TypeBalancer, s.cluster.InternalBalancer(), true)
-	add(publicIPs, names.TypePublicIP, s.cluster.APIAddress(), !s.Topology.Internal)
-	add(publicIPs, names.TypePublicIP, s.cluster.OutboundAddress(), sku == names.Standard)
-	add(sets, names.TypeAvailabilitySet, s.cluster.AvailabilitySet(sku, names.Master), true)
-	add(sets, names.TypeAvailabilitySet, s.cluster.AvailabilitySet(sku, names.Worker), sku == names.Standard)
-	add(accounts, names.TypeStorageAccount, s.cluster.StorageAccount(), true)
+	add(networks, armtype.VirtualNetwork, s.cluster.VirtualNetwork(), !s.Topology.Network.Given())
+	add(groups, armtype.SecurityGroup, s.cluster.SecurityGroup(), true)
+	add(balancers, armtype.Balancer, s.cluster.PublicBalancer(), s.Topology.HasPublicBalancer())
+	add(balancers, armtype.Balancer, s.cluster.InternalBalancer(), true)
+	add(publicIPs, armtype.PublicIP, s.cluster.APIAddress(), !s.Topology.Internal)
+	add(publicIPs, armtype.PublicIP, s.cluster.OutboundAddress(), sku == names.Standard)
+	add(sets, armtype.AvailabilitySet, s.cluster.AvailabilitySet(sku, names.Master), true)
+	add(sets, armtype.AvailabilitySet, s.cluster.AvailabilitySet(sku, names.Worker), sku == names.Standard)
+	add(accounts, armtype.StorageAccount, s.cluster.StorageAccount(), true)
 	// The router's address and the registry's account, which either we or the cluster make.
-	add(publicIPs, names.TypePublicIP, s.cluster.IngressAddress(), !s.live && !s.Topology.Internal)
-	add(accounts, names.TypeStorageAccount, s.cluster.RegistryAccount(), !s.live && s.Topology.Has(spec.CapabilityRegistry))
+	add(publicIPs, armtype.PublicIP, s.cluster.IngressAddress(), !s.live && !s.Topology.Internal)
+	add(accounts, armtype.StorageAccount, s.cluster.RegistryAccount(), !s.live && s.Topology.Has(spec.CapabilityRegistry))
 	return need
 }
 
 // machineDemands is what each stage adds, and what a bootstrap VM that exists will give back.
 type machineDemands struct{ masters, bootstrap, workers, released demand }
 
-func (s *site) machineDemands(ctx context.Context) (machineDemands, error) {
+func (s *inspection) machineDemands(ctx context.Context) (machineDemands, error) {
 	d := machineDemands{demand{}, demand{}, demand{}, demand{}}
 	sizes, err := s.sizes()
 	if err != nil {
@@ -82,7 +84,7 @@ func (s *site) machineDemands(ctx context.Context) (machineDemands, error) {
 			old.DiskSizeGB, old.DiskType = cmp.Or(old.DiskSizeGB, p.DiskSizeGB), cmp.Or(old.DiskType, p.DiskType)
 			count(into, old, -1)
 		}
-		if s.find(names.TypeNIC, names.NIC(name)) == nil {
+		if s.find(armtype.NIC, names.NIC(name)) == nil {
 			into[nics]++
 		}
 	}
@@ -94,7 +96,7 @@ func (s *site) machineDemands(ctx context.Context) (machineDemands, error) {
 		count(d.released, old, 1)
 		d.released[nics]++
 	} else if !s.live {
-		add(d.bootstrap, s.cluster.Bootstrap(), spec.Pool{VMSize: masters.VMSize, DiskSizeGB: spec.BootstrapDiskGB, DiskType: spec.BootstrapDiskType})
+		add(d.bootstrap, s.cluster.Bootstrap(), spec.Pool{VMSize: masters.VMSize, DiskSizeGB: schema.BootstrapDiskGB, DiskType: schema.BootstrapDiskType})
 	}
 	for _, p := range s.Topology.Workers {
 		for i := range p.Replicas {

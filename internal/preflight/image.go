@@ -9,14 +9,14 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
 )
 
-func (s *site) checkImage(ctx context.Context, report *Report) error {
+func (s *inspection) checkImage(ctx context.Context, report *Report) error {
 	switch {
-	case s.find(names.TypeImage, s.cluster.Image()) != nil:
+	case s.find(armtype.Image, s.cluster.Image()) != nil:
 		return nil
 	case s.Image.BlobURL != "":
 		return s.checkBlob(ctx, report)
@@ -25,7 +25,7 @@ func (s *site) checkImage(ctx context.Context, report *Report) error {
 	return nil
 }
 
-func (s *site) checkBlob(ctx context.Context, report *Report) error {
+func (s *inspection) checkBlob(ctx context.Context, report *Report) error {
 	parts, _ := blob.ParseURL(s.Image.BlobURL) // what does not parse has no host
 	accountName, suffix, _ := strings.Cut(strings.ToLower(parts.Host), ".blob.")
 	if suffix != s.client.StorageSuffix || parts.BlobName == "" {
@@ -33,7 +33,7 @@ func (s *site) checkBlob(ctx context.Context, report *Report) error {
 			s.client.StorageSuffix)
 		return nil
 	}
-	accounts, err := stamp.List[stamp.Resource](ctx, s.client, s.client.Subscription()+"/providers/"+names.TypeStorageAccount)
+	accounts, err := stamp.List[stamp.Resource](ctx, s.client, s.client.Subscription()+"/providers/"+armtype.StorageAccount)
 	if err != nil {
 		return err
 	}

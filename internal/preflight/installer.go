@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -40,7 +40,7 @@ var installConfigFields = []struct{ field, key, remedy string }{
 }
 
 // askInstaller covers the rules that differ by release, or by binary as FIPS does, and those of releases yet to come.
-func (s *site) askInstaller(ctx context.Context, report *Report) error {
+func (s *inspection) askInstaller(ctx context.Context, report *Report) error {
 	if s.Installer == "" {
 		return nil
 	}
@@ -58,16 +58,16 @@ func (s *site) askInstaller(ctx context.Context, report *Report) error {
 }
 
 // installerHasRun goes by the VMs, which boot from its output.
-func (s *site) installerHasRun() bool {
-	return slices.ContainsFunc(s.resources, func(r stamp.Resource) bool { return r.Is(names.TypeVM) && s.owns(r.Tags) })
+func (s *inspection) installerHasRun() bool {
+	return slices.ContainsFunc(s.resources, func(r stamp.Resource) bool { return r.Is(armtype.VM) && s.owns(r.Tags) })
 }
 
-func (s *site) isOurRelease(ctx context.Context, program installer.Installer) bool {
+func (s *inspection) isOurRelease(ctx context.Context, program installer.Installer) bool {
 	release, err := program.Release(ctx)
 	return err == nil && string(release) == s.Release
 }
 
-func (s *site) reportRefusal(refusal installer.Refusal, report *Report) {
+func (s *inspection) reportRefusal(refusal installer.Refusal, report *Report) {
 	key, reason := "cluster.installer", refusal.Reason
 	for _, known := range installConfigFields {
 		if !strings.HasPrefix(refusal.Field, known.field) {
@@ -83,12 +83,12 @@ func (s *site) reportRefusal(refusal installer.Refusal, report *Report) {
 }
 
 // describe returns the cluster as far as it is known before anything exists.
-func (s *site) describe() manifest.Cluster {
+func (s *inspection) describe() manifest.Cluster {
 	return manifest.Cluster{
 		InfraID:       s.InfraID,
 		ResourceGroup: s.ResourceGroup,
 		Topology:      s.Topology,
-		Settings:      spec.Settings{SSHKey: s.SSHKey, Proxy: s.Proxy, Mirrors: s.Mirrors},
+		Settings:      schema.Settings{SSHKey: s.SSHKey, Proxy: s.Proxy, Mirrors: s.Mirrors},
 		Stamp:         s.client.Config,
 		Endpoints:     s.client.Endpoints,
 		Deployer:      s.client.Principal,
@@ -97,7 +97,7 @@ func (s *site) describe() manifest.Cluster {
 
 // checkPublishedEndpoints refuses an override only if it is the one way to sign in. The installer reads
 // the stamp's metadata itself and cannot be told otherwise, and nor can the ingress and machine operators.
-func (s *site) checkPublishedEndpoints(ctx context.Context, report *Report) error {
+func (s *inspection) checkPublishedEndpoints(ctx context.Context, report *Report) error {
 	overrides := s.client.Config.Endpoints
 	if overrides.Login == "" && overrides.Audience == "" {
 		return nil

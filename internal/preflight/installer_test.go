@@ -14,12 +14,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/installer"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -180,7 +182,7 @@ func TestAnOverrideIsRefusedExactlyWhenTheInstallerCannotDoWithoutIt(t *testing.
 			require.NoError(t, err)
 
 			report := Run(t.Context(), client, *s.plan)
-			installerErr := (&site{Preflight: *s.plan, client: client}).askInstaller(t.Context(), &Report{})
+			installerErr := (&inspection{Preflight: *s.plan, client: client}).askInstaller(t.Context(), &Report{})
 			if tc.want == "" {
 				assert.Empty(t, report.Problems)
 				assert.NoError(t, installerErr)
@@ -198,11 +200,11 @@ func TestOnlyItsOwnInstallerJudgesAnInstallThatHasVMs(t *testing.T) {
 	s := scene{Stamp: rig.Start(t, emulator.Options{}), plan: new(healthyPlan())}
 	s.plan.Topology.Name = "exchange"
 	s.useInstaller(t, "4.22.0")
-	vm := stamp.Resource{Type: names.TypeVM, Tags: stamp.Tags{names.OwnerTag: "us"}}
+	vm := stamp.Resource{Type: armtype.VM, Tags: stamp.Tags{names.OwnerTag: "us"}}
 	for begunWith, problems := range map[string]int{"4.22.0": 1, "4.21.0": 0} {
 		s.plan.Release = begunWith
 		var report Report
-		require.NoError(t, (&site{Preflight: *s.plan, client: s.Client(), resources: []stamp.Resource{vm}}).askInstaller(t.Context(), &report))
+		require.NoError(t, (&inspection{Preflight: *s.plan, client: s.Client(), resources: []stamp.Resource{vm}}).askInstaller(t.Context(), &report))
 		assert.Len(t, report.Problems, problems, begunWith)
 	}
 }

@@ -16,7 +16,7 @@ type siteHost struct {
 }
 
 // mirrorHosts lists each host once.
-func (s *site) mirrorHosts() (hosts []siteHost) {
+func (s *inspection) mirrorHosts() (hosts []siteHost) {
 	for i, set := range s.Mirrors {
 		for j, mirror := range set.Mirrors {
 			name := strings.ToLower(registryHost(mirror))
@@ -40,7 +40,7 @@ func registryHost(repository string) string {
 	return registry
 }
 
-func (s *site) checkRepositories(report *Report) {
+func (s *inspection) checkRepositories(report *Report) {
 	check := func(path, name string) {
 		if !isRepository(name) {
 			s.newRule(report, path, "is %.300q, which OpenShift does not take; give a registry in lower case, "+
@@ -71,7 +71,7 @@ func isRepository(name string) bool {
 }
 
 // warnOfProxiedMirrors only warns, since some sites do reach their mirror through the proxy.
-func (s *site) warnOfProxiedMirrors(report *Report) {
+func (s *inspection) warnOfProxiedMirrors(report *Report) {
 	for _, host := range s.mirrorHosts() {
 		if s.proxied(host.name) {
 			report.Warnings.Addf("cluster.proxy.noProxy", "does not cover the mirror %s, so nodes will pull from it through the proxy; add it if it is on site", host.name)
@@ -80,7 +80,7 @@ func (s *site) warnOfProxiedMirrors(report *Report) {
 }
 
 // warnOfHostsUnderNodeDNS only warns, since the VNet's resolver may know the names too.
-func (s *site) warnOfHostsUnderNodeDNS(report *Report) {
+func (s *inspection) warnOfHostsUnderNodeDNS(report *Report) {
 	// The proxy resolves the mirrors that are reached through it.
 	direct := slices.DeleteFunc(s.mirrorHosts(), func(host siteHost) bool { return s.proxied(host.name) })
 	for _, host := range slices.Concat(s.proxyHosts(), direct) {

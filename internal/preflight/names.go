@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-func (s *site) checkNames(ctx context.Context, report *Report) error {
+func (s *inspection) checkNames(ctx context.Context, report *Report) error {
 	if !s.checkGroup(report) {
 		return nil // every other name would clash for the same reason
 	}
@@ -29,7 +31,7 @@ func (s *site) checkNames(ctx context.Context, report *Report) error {
 }
 
 // checkGroup reports whether the cluster's names are free of another stack's.
-func (s *site) checkGroup(report *Report) bool {
+func (s *inspection) checkGroup(report *Report) bool {
 	switch {
 	case s.group == nil || s.owns(s.group.Tags):
 	case s.group.Tags.Owner() != "":
@@ -51,17 +53,17 @@ func (s *site) checkGroup(report *Report) bool {
 
 // isOfSameCluster goes by the exact mark, and by the exact names of what every cluster has, since
 // OpenShift's own templates set no tags. Another cluster's names may well start with our infra ID.
-func (s *site) isOfSameCluster(r stamp.Resource) bool {
+func (s *inspection) isOfSameCluster(r stamp.Resource) bool {
 	is := func(resourceType, name string) bool { return r.Is(resourceType) && strings.EqualFold(r.Name, name) }
 	return sweep.Claim{Cluster: s.cluster}.Marks(r.Tags) ||
-		is(names.TypeBalancer, s.cluster.PublicBalancer()) ||
-		is(names.TypeBalancer, s.cluster.InternalBalancer()) ||
-		is(names.TypeSecurityGroup, s.cluster.SecurityGroup()) ||
-		is(names.TypeVM, s.cluster.Machine(names.Master, 0))
+		is(armtype.Balancer, s.cluster.PublicBalancer()) ||
+		is(armtype.Balancer, s.cluster.InternalBalancer()) ||
+		is(armtype.SecurityGroup, s.cluster.SecurityGroup()) ||
+		is(armtype.VM, s.cluster.Machine(names.Master, 0))
 }
 
-func (s *site) checkAccountName(ctx context.Context, name string, report *Report) error {
-	if account := s.find(names.TypeStorageAccount, name); account != nil && s.owns(account.Tags) {
+func (s *inspection) checkAccountName(ctx context.Context, name string, report *Report) error {
+	if account := s.find(armtype.StorageAccount, name); account != nil && s.owns(account.Tags) {
 		return nil
 	}
 	type question struct {
@@ -70,7 +72,7 @@ func (s *site) checkAccountName(ctx context.Context, name string, report *Report
 	}
 	type answer struct{ NameAvailable bool }
 	path := s.client.Subscription() + "/providers/Microsoft.Storage/checkNameAvailability"
-	reply, err := stamp.Post[answer](ctx, s.client, path, question{name, names.TypeStorageAccount})
+	reply, err := stamp.Post[answer](ctx, s.client, path, question{name, armtype.StorageAccount})
 	if err == nil && !reply.NameAvailable {
 		report.Problems.Addf("cluster.infraId", "the storage account name %s is taken on this stamp; set another infra ID", name)
 	}
@@ -78,20 +80,20 @@ func (s *site) checkAccountName(ctx context.Context, name string, report *Report
 }
 
 // checkNewZone sees only this subscription's zones, though a zone's name is unique across the stamp.
-func (s *site) checkNewZone(ctx context.Context, report *Report) error {
+func (s *inspection) checkNewZone(ctx context.Context, report *Report) error {
 	zones, err := stamp.List[stamp.Resource](ctx, s.client, s.client.Subscription()+"/providers/Microsoft.Network/dnszones")
 	for _, zone := range zones {
 		if strings.EqualFold(zone.Name, s.Topology.Domain()) && !s.owns(zone.Tags) {
 			report.Problems.Addf("cluster.name", "the zone %s already exists in group %s; choose another name, or delete the zone",
-				zone.Name, names.Last(string(names.GroupOf(zone.ID))))
+				zone.Name, armid.Name(string(armid.GroupOf(zone.ID))))
 		}
 	}
 	return err
 }
 
-func (s *site) checkExistingZone(ctx context.Context, report *Report) error {
+func (s *inspection) checkExistingZone(ctx context.Context, report *Report) error {
 	zone := s.Topology.BaseDomain
-	zoneID := s.client.Group(s.ZoneResourceGroup).Resource(names.TypeZone, zone)
+	zoneID := s.client.Group(s.ZoneResourceGroup).Resource(armtype.Zone, zone)
 	if found, err := stamp.Find[stamp.Resource](ctx, s.client, zoneID); err != nil {
 		return err
 	} else if found == nil {

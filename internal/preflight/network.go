@@ -5,12 +5,14 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/subnets"
 )
 
 // checkNetwork looks at an existing VNet.
-func (s *site) checkNetwork(ctx context.Context, report *Report) error {
+func (s *inspection) checkNetwork(ctx context.Context, report *Report) error {
 	n := s.Topology.Network
 	if !n.Given() {
 		return nil
@@ -19,7 +21,7 @@ func (s *site) checkNetwork(ctx context.Context, report *Report) error {
 	need := map[string]int{n.MasterSubnet: s.Topology.ControlPlane.Replicas + bootstrap + balancer}
 	need[n.WorkerSubnet] += s.Topology.WorkerCount() + balancer
 	// A run that has begun holds some of the addresses already.
-	begun := s.find(names.TypeBalancer, s.cluster.InternalBalancer()) != nil
+	begun := s.find(armtype.Balancer, s.cluster.InternalBalancer()) != nil
 	machines, _ := netip.ParsePrefix(s.Topology.MachineCIDR) // an invalid one contains nothing
 
 	for _, role := range [][2]string{{"masterSubnet", n.MasterSubnet}, {"workerSubnet", n.WorkerSubnet}} {
@@ -37,12 +39,12 @@ func (s *site) checkNetwork(ctx context.Context, report *Report) error {
 		if !machines.Contains(prefix.Addr()) || prefix.Bits() < machines.Bits() {
 			report.Problems.Addf("network.machineCidr", "%s does not hold subnet %s, which is %s; set it to the VNet's range", machines, name, prefix)
 		}
-		if free := names.Usable(prefix) - len(subnet.Properties.IPConfigurations); free < need[name] && !begun {
+		if free := subnets.Usable(prefix) - len(subnet.Properties.IPConfigurations); free < need[name] && !begun {
 			report.Problems.Addf(path, "%s has %d free addresses, and the cluster needs %d", name, free, need[name])
 		}
 		if group := subnet.Properties.NetworkSecurityGroup; group != nil {
 			report.Warnings.Addf(path, "has the security group %s, which we do not change; it must admit ports 6443, 80 and 443, and all between nodes",
-				names.Last(group.ID))
+				armid.Name(group.ID))
 		}
 		if address, err := netip.ParseAddr(s.IngressAddress); err == nil && role[0] == "workerSubnet" && !begun {
 			if err := s.checkIngressAddress(ctx, address, prefix, id, report); err != nil {
@@ -50,12 +52,12 @@ func (s *site) checkNetwork(ctx context.Context, report *Report) error {
 			}
 		}
 	}
-	return s.require(ctx, report, string(s.client.Group(n.ResourceGroup)), []string{names.TypeVirtualNetwork + "/subnets/join/action"})
+	return s.require(ctx, report, string(s.client.Group(n.ResourceGroup)), []string{armtype.VirtualNetwork + "/subnets/join/action"})
 }
 
-func (s *site) checkIngressAddress(ctx context.Context, address netip.Addr, subnet netip.Prefix, subnetID string, report *Report) error {
+func (s *inspection) checkIngressAddress(ctx context.Context, address netip.Addr, subnet netip.Prefix, subnetID string, report *Report) error {
 	const path = "network.ingressAddress"
-	if !names.IsUsable(subnet, address) {
+	if !subnets.IsUsable(subnet, address) {
 		report.Problems.Addf(path, "%s is not a usable address of the worker subnet %s", address, subnet)
 		return nil
 	}
@@ -69,7 +71,7 @@ func (s *site) checkIngressAddress(ctx context.Context, address netip.Addr, subn
 		Name       string
 		Properties struct{ IPConfigurations, FrontendIPConfigurations []lease }
 	}
-	for _, resourceType := range []string{names.TypeNIC, names.TypeBalancer} {
+	for _, resourceType := range []string{armtype.NIC, armtype.Balancer} {
 		holders, err := stamp.List[holder](ctx, s.client, s.client.Subscription()+"/providers/"+resourceType)
 		if err != nil {
 			return err

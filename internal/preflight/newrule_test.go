@@ -10,8 +10,8 @@ import (
 
 func TestANewRuleStopsAnInstallButOnlyWarnsALiveCluster(t *testing.T) {
 	var beforeInstall, live Report
-	(&site{}).newRule(&beforeInstall, "workers", "has %d%%", 1)
-	(&site{live: true}).newRule(&live, "workers", "has %d%%", 1)
+	(&inspection{}).newRule(&beforeInstall, "workers", "has %d%%", 1)
+	(&inspection{live: true}).newRule(&live, "workers", "has %d%%", 1)
 
 	assert.Equal(t, Report{Problems: problem.List{{Path: "workers", Message: "has 1%"}}}, beforeInstall)
 	assert.Equal(t, Report{Warnings: problem.List{{Path: "workers", Message: "has 1% (a new cluster would be refused)"}}}, live)

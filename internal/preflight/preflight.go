@@ -9,10 +9,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Report holds what must be mended, and what could not be shown to work.
@@ -20,12 +23,12 @@ type Report struct {
 	Problems, Warnings problem.List
 }
 
-// site is what the checks share.
-type site struct {
-	spec.Preflight
+// inspection is what the checks share.
+type inspection struct {
+	schema.Preflight
 	client  *stamp.Client
 	cluster names.Cluster
-	groupID names.GroupID
+	groupID armid.GroupID
 	// region is the one to ask about, even if the config names another.
 	region string
 	// group is nil until it exists, and resources is what it holds.
@@ -44,35 +47,35 @@ var checks = []struct {
 	name string
 	// beforeInstall marks those that do not apply to a live cluster.
 	beforeInstall bool
-	run           func(*site, context.Context, *Report) error
+	run           func(*inspection, context.Context, *Report) error
 }{
-	{spec.CheckProviders, false, (*site).checkProviders},
-	{spec.CheckRights, false, (*site).checkRights},
-	{spec.CheckSizes, false, (*site).checkSizes},
-	{spec.CheckQuota, false, (*site).checkQuota},
-	{spec.CheckNames, true, (*site).checkNames},
-	{spec.CheckNetwork, true, (*site).checkNetwork},
-	{spec.CheckPrincipals, false, (*site).checkPrincipals},
-	{spec.CheckClock, false, (*site).checkClock},
-	{spec.CheckImage, true, (*site).checkImage},
-	{spec.CheckRelease, true, (*site).checkRelease},
-	{spec.CheckSettings, false, (*site).checkSettings},
-	{spec.CheckAddresses, false, (*site).checkAddresses},
-	{spec.CheckInstaller, true, (*site).checkPublishedEndpoints},
-	{spec.CheckLayout, true, (*site).checkLayout},
+	{spec.CheckProviders, false, (*inspection).checkProviders},
+	{spec.CheckRights, false, (*inspection).checkRights},
+	{spec.CheckSizes, false, (*inspection).checkSizes},
+	{spec.CheckQuota, false, (*inspection).checkQuota},
+	{spec.CheckNames, true, (*inspection).checkNames},
+	{spec.CheckNetwork, true, (*inspection).checkNetwork},
+	{spec.CheckPrincipals, false, (*inspection).checkPrincipals},
+	{spec.CheckClock, false, (*inspection).checkClock},
+	{spec.CheckImage, true, (*inspection).checkImage},
+	{spec.CheckRelease, true, (*inspection).checkRelease},
+	{spec.CheckSettings, false, (*inspection).checkSettings},
+	{spec.CheckAddresses, false, (*inspection).checkAddresses},
+	{spec.CheckInstaller, true, (*inspection).checkPublishedEndpoints},
+	{spec.CheckLayout, true, (*inspection).checkLayout},
 }
 
 // Run makes every check that is not skipped, side by side.
-func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report {
+func Run(ctx context.Context, client *stamp.Client, plan schema.Preflight) Report {
 	// A preflight that waited out a failing stamp would no longer answer in seconds.
 	ctx = stamp.Impatient(ctx)
-	s := &site{Preflight: plan, client: client, cluster: names.Cluster(plan.InfraID), groupID: client.Group(plan.ResourceGroup), region: client.Config.Region}
+	s := &inspection{Preflight: plan, client: client, cluster: names.Cluster(plan.InfraID), groupID: client.Group(plan.ResourceGroup), region: client.Config.Region}
 	s.resolver = net.DefaultResolver
 	s.sizes = sync.OnceValues(func() ([]vmSize, error) {
 		return stamp.List[vmSize](ctx, client, s.inRegion("Microsoft.Compute", "vmSizes"))
 	})
 	var report Report
-	s.run(ctx, spec.CheckRegion, (*site).checkRegion, &report)
+	s.run(ctx, spec.CheckRegion, (*inspection).checkRegion, &report)
 	if err := s.survey(ctx); err != nil {
 		report.Warnings.Addf("cluster.resourceGroup", "could not be read, so the checks take it as absent: %v", err)
 	}
@@ -91,7 +94,7 @@ func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report 
 	}
 	// The installer would only repeat the problems above, in its own words.
 	if !s.live && len(report.Problems) == 0 {
-		s.run(ctx, spec.CheckInstaller, (*site).askInstaller, &report)
+		s.run(ctx, spec.CheckInstaller, (*inspection).askInstaller, &report)
 	}
 	if s.live {
 		s.warnOfLostMasters(&report)
@@ -101,7 +104,7 @@ func Run(ctx context.Context, client *stamp.Client, plan spec.Preflight) Report 
 	return report
 }
 
-func (s *site) run(ctx context.Context, name string, check func(*site, context.Context, *Report) error, report *Report) {
+func (s *inspection) run(ctx context.Context, name string, check func(*inspection, context.Context, *Report) error, report *Report) {
 	if slices.Contains(s.Skip, name) {
 		return
 	}
@@ -114,14 +117,14 @@ func (r *Report) notChecked(check string, why error) {
 	r.Warnings.Addf("preflight", "%s not checked: %v", check, why)
 }
 
-func (s *site) survey(ctx context.Context) (err error) {
+func (s *inspection) survey(ctx context.Context) (err error) {
 	if s.group, err = stamp.Find[stamp.Resource](ctx, s.client, string(s.groupID)); err != nil || s.group == nil {
 		return err
 	}
 	if s.resources, err = s.client.Resources(ctx, s.groupID); err != nil {
 		return err
 	}
-	set := s.find(names.TypeAvailabilitySet, s.cluster.AvailabilitySet(s.Topology.LoadBalancerSKU, names.Master))
+	set := s.find(armtype.AvailabilitySet, s.cluster.AvailabilitySet(s.Topology.LoadBalancerSKU, names.Master))
 	// Somebody may have replaced the tags of a cluster that is ours.
 	if set != nil && (s.owns(set.Tags) || set.Tags.Owner() == "" && s.NamesWereFree) {
 		s.live, err = s.client.IsLive(ctx, s.groupID, s.cluster)
@@ -129,17 +132,17 @@ func (s *site) survey(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *site) warnOfLostMasters(report *Report) {
+func (s *inspection) warnOfLostMasters(report *Report) {
 	for i := range s.Topology.ControlPlane.Replicas {
-		if name := s.cluster.Machine(names.Master, i); s.find(names.TypeVM, name) == nil {
+		if name := s.cluster.Machine(names.Master, i); s.find(armtype.VM, name) == nil {
 			report.Warnings.Addf("controlPlane", "%s is gone; see \"A lost master\" in docs/operations.md", name)
 		}
 	}
 }
 
-func (s *site) owns(tags stamp.Tags) bool { return s.OwnerID != "" && tags.Owner() == s.OwnerID }
+func (s *inspection) owns(tags stamp.Tags) bool { return s.OwnerID != "" && tags.Owner() == s.OwnerID }
 
-func (s *site) find(resourceType, name string) *stamp.Resource {
+func (s *inspection) find(resourceType, name string) *stamp.Resource {
 	i := slices.IndexFunc(s.resources, func(r stamp.Resource) bool { return r.Is(resourceType) && strings.EqualFold(r.Name, name) })
 	if i < 0 {
 		return nil
@@ -147,7 +150,7 @@ func (s *site) find(resourceType, name string) *stamp.Resource {
 	return &s.resources[i]
 }
 
-func (s *site) inRegion(namespace, collection string) string {
+func (s *inspection) inRegion(namespace, collection string) string {
 	return s.client.Subscription() + "/providers/" + namespace + "/locations/" + s.region + "/" + collection
 }
 
@@ -157,7 +160,7 @@ type pool struct {
 	path string
 }
 
-func (s *site) pools() []pool {
+func (s *inspection) pools() []pool {
 	pools := []pool{{s.Topology.ControlPlane, "controlPlane"}}
 	for i, p := range s.Topology.Workers {
 		pools = append(pools, pool{p, fmt.Sprintf("workers[%d]", i)})

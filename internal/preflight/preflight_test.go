@@ -13,15 +13,16 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/blob"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
 // scene is a stamp and a plan that pass every check without a warning, until a case changes them.
 type scene struct {
 	*rig.Stamp
-	plan   *spec.Preflight
+	plan   *schema.Preflight
 	region *string
 }
 
@@ -35,8 +36,8 @@ func (s scene) useNetwork() *spec.ExistingNetwork {
 	return &s.plan.Topology.Network
 }
 
-func healthyPlan() spec.Preflight {
-	return spec.Preflight{
+func healthyPlan() schema.Preflight {
+	return schema.Preflight{
 		InfraID: "c1", ResourceGroup: "c1-rg", OwnerID: "us", Release: "4.19.0", ZoneResourceGroup: "dns",
 		Image: spec.Image{Source: "https://" + rhcos.Host + rhcos.Path},
 		Topology: spec.Topology{

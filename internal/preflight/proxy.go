@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // proxyURL is one of the cluster's proxies. It may hold a password, so no message quotes it.
@@ -16,7 +16,7 @@ type proxyURL struct {
 	path, value string
 }
 
-func (s *site) proxyURLs() (given []proxyURL) {
+func (s *inspection) proxyURLs() (given []proxyURL) {
 	for _, proxy := range []proxyURL{
 		{path: "cluster.proxy.httpProxy", value: s.Proxy.HTTPProxy},
 		{path: "cluster.proxy.httpsProxy", value: s.Proxy.HTTPSProxy},
@@ -39,7 +39,7 @@ func (p proxyURL) parse() (*url.URL, bool) {
 }
 
 // checkProxyURLs also matters on a live cluster, whose network operator degrades over a proxy that it cannot use.
-func (s *site) checkProxyURLs(report *Report) {
+func (s *inspection) checkProxyURLs(report *Report) {
 	for _, proxy := range s.proxyURLs() {
 		u, ok := proxy.parse()
 		if !ok {
@@ -53,7 +53,7 @@ func (s *site) checkProxyURLs(report *Report) {
 }
 
 // proxyHosts lists each host once, and none if no traffic goes there.
-func (s *site) proxyHosts() (hosts []siteHost) {
+func (s *inspection) proxyHosts() (hosts []siteHost) {
 	if slices.Contains(s.Proxy.NoProxy, spec.EveryHost) {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (s *site) proxyHosts() (hosts []siteHost) {
 }
 
 // proxied reports whether nodes would send HTTPS for a host to the proxy.
-func (s *site) proxied(host string) bool {
+func (s *inspection) proxied(host string) bool {
 	config := httpproxy.Config{HTTPSProxy: s.Proxy.HTTPSProxy, NoProxy: s.describe().NoProxy() + "," + s.Topology.MachineCIDR}
 	proxy, err := config.ProxyFunc()(&url.URL{Scheme: "https", Host: host})
 	return err == nil && proxy != nil

@@ -40,7 +40,7 @@ type usage struct {
 	CurrentValue, Limit float64
 }
 
-func (s *site) checkQuota(ctx context.Context, report *Report) error {
+func (s *inspection) checkQuota(ctx context.Context, report *Report) error {
 	need, ofMasters, err := s.stillToCreate(ctx)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func (s *site) checkQuota(ctx context.Context, report *Report) error {
 	return nil
 }
 
-func (s *site) usages(ctx context.Context, namespace string) ([]usage, error) {
+func (s *inspection) usages(ctx context.Context, namespace string) ([]usage, error) {
 	list, err := stamp.List[usage](ctx, s.client, s.inRegion(namespace, "usages"))
 	if err != nil && namespace == accounts.namespace {
 		// The profile and the API's own document disagree on this path.

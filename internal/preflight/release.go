@@ -13,7 +13,7 @@ import (
 // rhcosName finds the major version in an image's name, as builds have it from RHCOS 9.6 on.
 var rhcosName = regexp.MustCompile(`^rhcos-(9|1\d)\.`)
 
-func (s *site) checkRelease(_ context.Context, report *Report) error {
+func (s *inspection) checkRelease(_ context.Context, report *Report) error {
 	installed := release.Version(s.Release)
 	if !installed.Supported() {
 		report.Problems.Addf("cluster.installer", "installs OpenShift %s; use the installer of %s or later", installed, release.Oldest().Name)
@@ -33,7 +33,7 @@ func (s *site) checkRelease(_ context.Context, report *Report) error {
 }
 
 // checkFirstUpdate is for an update that follows the install in the same run, when there is no cluster to ask yet.
-func (s *site) checkFirstUpdate(installed, target release.Version, report *Report) {
+func (s *inspection) checkFirstUpdate(installed, target release.Version, report *Report) {
 	if target.Before(installed) {
 		report.Problems.Addf("cluster.version", "is %s, but the installer installs %s, and a cluster cannot be downgraded", target, installed)
 		return

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -23,27 +23,27 @@ func (p permission) allows(action string) bool {
 	return slices.ContainsFunc(p.Actions, matches) && !slices.ContainsFunc(p.NotActions, matches)
 }
 
-func (s *site) checkRights(ctx context.Context, report *Report) error {
-	scope, actions := string(s.groupID), []string{names.TypeStorageAccount + "/listKeys/action"}
+func (s *inspection) checkRights(ctx context.Context, report *Report) error {
+	scope, actions := string(s.groupID), []string{armtype.StorageAccount + "/listKeys/action"}
 	if s.group == nil {
 		scope, actions = s.client.Subscription(), append(actions, "Microsoft.Resources/subscriptions/resourceGroups/write")
 	}
 	for _, resourceType := range s.neededTypes() {
-		if resourceType != names.TypeZone || s.ZoneResourceGroup == "" {
+		if resourceType != armtype.Zone || s.ZoneResourceGroup == "" {
 			actions = append(actions, resourceType+"/write")
 		}
 	}
 	if err := s.require(ctx, report, scope, actions); err != nil || s.ZoneResourceGroup == "" || s.NoRecords {
 		return err
 	}
-	err := s.require(ctx, report, string(s.client.Group(s.ZoneResourceGroup)), []string{names.TypeZone + "/A/write"})
+	err := s.require(ctx, report, string(s.client.Group(s.ZoneResourceGroup)), []string{armtype.Zone + "/A/write"})
 	if stamp.HasCode(err, "ResourceGroupNotFound") {
 		return nil // the names check says so
 	}
 	return err
 }
 
-func (s *site) require(ctx context.Context, report *Report, scope string, actions []string) error {
+func (s *inspection) require(ctx context.Context, report *Report, scope string, actions []string) error {
 	granted, err := stamp.List[permission](ctx, s.client, scope+"/providers/Microsoft.Authorization/permissions")
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (s *site) require(ctx context.Context, report *Report, scope string, action
 }
 
 // checkPrincipals signs in as each of the cluster's own, whose wrong secret would otherwise show as a stalled operator.
-func (s *site) checkPrincipals(ctx context.Context, report *Report) error {
+func (s *inspection) checkPrincipals(ctx context.Context, report *Report) error {
 	for _, p := range s.Principals {
 		path := "credentials.cluster"
 		if p.Operator != "" {

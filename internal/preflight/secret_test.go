@@ -6,13 +6,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 func TestOnlyANewClusterNeedsASecretBesideACertificate(t *testing.T) {
 	problems := func(live bool, own ...spec.Principal) int {
-		s := &site{Preflight: healthyPlan(), live: live, client: &stamp.Client{Principal: principal.Principal{ClientID: "deployer", CertificateFile: "deployer.pem"}}}
+		s := &inspection{Preflight: healthyPlan(), live: live, client: &stamp.Client{Principal: principal.Principal{ClientID: "deployer", CertificateFile: "deployer.pem"}}}
 		s.Principals = own
 		var report Report
 		s.checkClusterSecret(&report)

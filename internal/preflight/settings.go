@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // checkSettings holds rules that need no stamp. They are here and not in
 // package config because only the preflight knows whether the cluster is live.
-func (s *site) checkSettings(_ context.Context, report *Report) error {
+func (s *inspection) checkSettings(_ context.Context, report *Report) error {
 	if name := s.Topology.Name; len(name) > names.MaxClusterName {
 		s.newRule(report, "cluster.name", "is %d characters long; the installer's limit is %d", len(name), names.MaxClusterName)
 	}
@@ -27,7 +27,7 @@ func (s *site) checkSettings(_ context.Context, report *Report) error {
 }
 
 // checkClusterSecret spares a live cluster, which keeps the secret that it has.
-func (s *site) checkClusterSecret(report *Report) {
+func (s *inspection) checkClusterSecret(report *Report) {
 	description := s.describe()
 	description.Principals = s.Principals
 	lacksSecret := func(secret manifest.OperatorSecret) bool { return secret.Secret == "" }

@@ -10,9 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -26,7 +27,7 @@ func (s scene) goLive() {
 	set.Properties.FaultDomains, set.Properties.UpdateDomains = 2, 5
 	set.Tags[names.BootstrapTag] = names.Complete
 	s.Seed(rig.GroupID("c1-rg"), &arm.Group{Envelope: tagged("us")})
-	s.Seed(rig.ID("c1-rg", names.TypeAvailabilitySet, "c1_control-plane-as"), set)
+	s.Seed(rig.ID("c1-rg", armtype.AvailabilitySet, "c1_control-plane-as"), set)
 }
 
 func withProxy(url string) func(scene) {

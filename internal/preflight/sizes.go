@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 type vmSize struct {
@@ -52,7 +52,7 @@ func findSize(sizes []vmSize, name string) (vmSize, bool) {
 	return sizes[i], true
 }
 
-func (s *site) checkSizes(_ context.Context, report *Report) error {
+func (s *inspection) checkSizes(_ context.Context, report *Report) error {
 	sizes, err := s.sizes()
 	if err != nil {
 		return err

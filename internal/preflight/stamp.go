@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 // maxSkew keeps certificates dated by this machine's clock valid when the stamp's VMs first read them.
 const maxSkew = 5 * time.Minute
 
-func (s *site) checkRegion(ctx context.Context, report *Report) error {
+func (s *inspection) checkRegion(ctx context.Context, report *Report) error {
 	locations, err := stamp.List[stamp.Resource](ctx, s.client, s.client.Subscription()+"/locations")
 	if err != nil {
 		return err
@@ -33,7 +33,7 @@ func (s *site) checkRegion(ctx context.Context, report *Report) error {
 	return nil
 }
 
-func (s *site) checkClock(_ context.Context, report *Report) error {
+func (s *inspection) checkClock(_ context.Context, report *Report) error {
 	skew := s.client.ClockSkew
 	if skew == nil {
 		return errors.New("the stamp sends no Date header")
@@ -50,18 +50,18 @@ func (s *site) checkClock(_ context.Context, report *Report) error {
 }
 
 // neededTypes lists what this install uses.
-func (s *site) neededTypes() []string {
-	types := []string{
-		names.TypeAvailabilitySet, names.TypeDisk, names.TypeImage, names.TypeVM,
-		names.TypeBalancer, names.TypeNIC, names.TypePublicIP, names.TypeSecurityGroup,
-		names.TypeStorageAccount,
+func (s *inspection) neededTypes() (types []string) {
+	unused := map[string]bool{
+		armtype.ResourceGroup:  true, // ARM itself serves these, and no resource provider
+		armtype.VirtualNetwork: s.Topology.Network.Given(),
+		armtype.Zone:           s.NoRecords,
 	}
-	if !s.Topology.Network.Given() {
-		types = append(types, names.TypeVirtualNetwork)
+	for _, row := range armtype.All() {
+		if !row.IsPart() && !row.OnlyTheClusters && !unused[row.Name] {
+			types = append(types, row.Name)
+		}
 	}
-	if !s.NoRecords {
-		types = append(types, names.TypeZone)
-	}
+	slices.Sort(types)
 	return types
 }
 
@@ -75,7 +75,7 @@ type offeredType struct {
 	APIVersions  []string
 }
 
-func (s *site) checkProviders(ctx context.Context, report *Report) error {
+func (s *inspection) checkProviders(ctx context.Context, report *Report) error {
 	for _, namespace := range []string{"Microsoft.Compute", "Microsoft.Network", "Microsoft.Storage"} {
 		found, err := stamp.Get[resourceProvider](ctx, s.client, s.client.Subscription()+"/providers/"+namespace)
 		if err != nil {
@@ -94,7 +94,7 @@ func (s *site) checkProviders(ctx context.Context, report *Report) error {
 	return nil
 }
 
-func (s *site) checkVersion(resourceType, name string, offered []offeredType, report *Report) {
+func (s *inspection) checkVersion(resourceType, name string, offered []offeredType, report *Report) {
 	i := slices.IndexFunc(offered, func(t offeredType) bool { return strings.EqualFold(t.ResourceType, name) })
 	if i < 0 || len(offered[i].APIVersions) == 0 {
 		report.notChecked("the API version of "+resourceType, errors.New("the stamp does not list the type"))

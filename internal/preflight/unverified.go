@@ -1,12 +1,12 @@
 package preflight
 
 import (
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // warnUnverified names the combinations that no source shows to work on a real stamp.
-func (s *site) warnUnverified(report *Report) {
+func (s *inspection) warnUnverified(report *Report) {
 	sku := s.Topology.LoadBalancerSKU
 	for _, doubt := range []struct {
 		applies       bool

@@ -15,9 +15,10 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // CheckConfig records the subscription, even one from the environment, so
@@ -51,7 +52,7 @@ func isDefaultProvider(urn string) bool {
 	return resource.URN(urn).IsValid() && providers.IsDefaultProvider(resource.URN(urn))
 }
 
-func (s *server) tryConfig(ctx context.Context, config spec.Stamp) error {
+func (s *server) tryConfig(ctx context.Context, config schema.Stamp) error {
 	client, err := s.connect(ctx, config)
 	if err != nil {
 		return err
@@ -98,12 +99,12 @@ func (s *server) Configure(_ context.Context, request *pulumirpc.ConfigureReques
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, err
 }
 
-func (s *server) readConfig(wire *structpb.Struct) (_ spec.Stamp, known bool, _ error) {
+func (s *server) readConfig(wire *structpb.Struct) (_ schema.Stamp, known bool, _ error) {
 	properties, err := s.unmarshal(wire)
 	if err != nil || !s.plugin.OnStamp || resource.NewProperty(properties).ContainsUnknowns() {
-		return spec.Stamp{}, false, err
+		return schema.Stamp{}, false, err
 	}
-	config, err := convert[spec.Stamp](plain(properties))
+	config, err := convert[schema.Stamp](plain(properties))
 	s.redactor.learn(config.ClientSecret, config.ClientCertificatePassword)
 	return config, true, err
 }
@@ -117,7 +118,7 @@ func (s *server) session(ctx context.Context) (_ *stamp.Client, err error) {
 	return s.client, err
 }
 
-func (s *server) connect(ctx context.Context, config spec.Stamp) (*stamp.Client, error) {
+func (s *server) connect(ctx context.Context, config schema.Stamp) (*stamp.Client, error) {
 	found, _ := stamp.FindPrincipal(config, os.Getenv) // Connect reports the error
 	s.redactor.learn(found.Secret, found.CertificatePassword)
 	if config.CABundle != "" {

@@ -13,6 +13,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 )
 
 var errNoImport = errors.New("importing or looking up a resource is not supported: these plugins manage only what they made, " +
@@ -86,7 +88,7 @@ func (s *server) Diff(ctx context.Context, request *pulumirpc.DiffRequest) (*pul
 	return response, s.dispatch(ctx, e, func(ctx context.Context, r Resource, call *Call) error {
 		changes, err := r.Diff(ctx, call)
 		for _, change := range changes {
-			key, _, _ := strings.Cut(change.Path, ".")
+			key := property.TopField(change.Path)
 			if response.DetailedDiff[key] == nil {
 				response.DetailedDiff[key] = &pulumirpc.PropertyDiff{Kind: pulumirpc.PropertyDiff_UPDATE, InputDiff: true}
 				response.Diffs = append(response.Diffs, key)
@@ -136,7 +138,7 @@ func (s *server) write(ctx context.Context, e envelope, step func(Resource, cont
 	})
 }
 
-func (s *server) marshal(values Values, like *structpb.Struct, secrets []string) (*structpb.Struct, error) {
+func (s *server) marshal(values property.Map, like *structpb.Struct, secrets []string) (*structpb.Struct, error) {
 	model, err := s.unmarshal(like)
 	if err != nil {
 		return nil, err

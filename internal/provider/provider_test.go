@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 )
 
 const urn = "urn:pulumi:s::p::test:index:Thing::thing"
@@ -80,10 +82,10 @@ func TestCancelEndsACall(t *testing.T) {
 }
 
 func TestAFieldAddedLaterIsNoChange(t *testing.T) {
-	before := Values{"a": Values{"b": 1.0}, "list": []any{Values{"c": "x"}}}
-	after := Values{"a": Values{"b": 1.0, "new": ""}, "list": []any{Values{"c": "x", "new": false}}, "object": Values{"new": []any{}}}
-	assert.Empty(t, ChangedPaths(before, after))
-	assert.Equal(t, []string{"a.b", "list"}, ChangedPaths(before, Values{"a": Values{"b": 2.0}}))
+	before := property.Map{"a": property.Map{"b": 1.0}, "list": []any{property.Map{"c": "x"}}}
+	after := property.Map{"a": property.Map{"b": 1.0, "new": ""}, "list": []any{property.Map{"c": "x", "new": false}}, "object": property.Map{"new": []any{}}}
+	assert.Empty(t, property.ChangedPaths(before, after))
+	assert.Equal(t, []string{"a.b", "list"}, property.ChangedPaths(before, property.Map{"a": property.Map{"b": 2.0}}))
 }
 
 func TestSecretsAreKnownByTheirForm(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -39,9 +40,9 @@ type Resource interface {
 // Result is a resource's new state. At preview, an absent output is unknown.
 type Result struct {
 	ID      string
-	Outputs Values
+	Outputs property.Map
 	// Inputs, from Read, are the inputs that would give what was found.
-	Inputs Values
+	Inputs property.Map
 	// Secrets names outputs that are secret whatever the inputs.
 	Secrets []string
 }
@@ -63,11 +64,11 @@ type Call struct {
 	// Guarded says that a whole destroy would skip the resource's Delete, which may therefore refuse.
 	Guarded bool
 	// Inputs are the wanted ones; in Read and Delete, the recorded ones.
-	Inputs Values
+	Inputs property.Map
 	// OldInputs is empty in a Check that comes before a create or a replacement.
-	OldInputs Values
+	OldInputs property.Map
 	// State holds the recorded outputs.
-	State Values
+	State property.Map
 
 	server *server
 }
@@ -75,8 +76,8 @@ type Call struct {
 // Losing names the inputs whose source the engine is about to delete, for a replacement or a targeted destroy.
 // It first asks each dependent's Diff, with those inputs unknown, and deletes nothing if one of them fails.
 func (c *Call) Losing() (inputs []string) {
-	for _, key := range Keys(c.Inputs) {
-		if !c.Declared && HasUnknowns(c.Inputs[key]) {
+	for _, key := range property.Keys(c.Inputs) {
+		if !c.Declared && property.HasUnknowns(c.Inputs[key]) {
 			inputs = append(inputs, key)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -30,7 +30,7 @@ type server struct {
 	cancel   context.CancelFunc
 
 	mu     sync.Mutex
-	config spec.Stamp
+	config schema.Stamp
 	client *stamp.Client
 }
 

@@ -3,23 +3,23 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
-	"slices"
+	"reflect"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
-// Typed builds a Resource from functions on structs with pulumi tags. Every
-// function is optional, and none is called while an input is unknown.
+// Typed builds a Resource from functions on structs with the tags that package schema describes.
+// Every function is optional, and none is called while an input is unknown.
 type Typed[In, Out any] struct {
-	// Replaces and Updates name the inputs whose change matters; "*" names the
-	// rest. An input in neither is read once, at creation.
-	Replaces, Updates []string
-	// Secrets names the secret outputs.
-	Secrets []string
-
 	OnCheck func(context.Context, Step[In, Out]) error
+	// OnRefuse decides about changed inputs whose policy is to refuse. Without it, each such change is refused.
+	OnRefuse func(context.Context, Step[In, Out]) error
 	// OnDiff may refuse a change, or add one that the inputs do not show.
 	OnDiff func(context.Context, Step[In, Out]) (*Change, error)
 	// OnLoss may refuse the deletion of what the named inputs come from. Its Step holds the recorded inputs.
@@ -48,7 +48,7 @@ type None struct{}
 
 // run calls f, unless it is nil or an input is unknown.
 func run[In, Out, R any](ctx context.Context, call *Call, f func(context.Context, Step[In, Out]) (R, error)) (result R, ran bool, _ error) {
-	if f == nil || HasUnknowns(call.Inputs) {
+	if f == nil || property.HasUnknowns(call.Inputs) {
 		return result, false, nil
 	}
 	in, inErr := convert[In](call.Inputs)
@@ -75,7 +75,7 @@ func (t Typed[In, Out]) Check(ctx context.Context, call *Call) error {
 }
 
 // Diff implements Resource.
-func (t Typed[In, Out]) Diff(ctx context.Context, call *Call) (changes []Change, _ error) {
+func (t Typed[In, Out]) Diff(ctx context.Context, call *Call) ([]Change, error) {
 	if lost := call.Losing(); len(lost) > 0 && t.OnLoss != nil {
 		recorded := *call
 		recorded.Inputs = call.OldInputs
@@ -84,20 +84,58 @@ func (t Typed[In, Out]) Diff(ctx context.Context, call *Call) (changes []Change,
 			return nil, err
 		}
 	}
-	for _, path := range ChangedPaths(call.OldInputs, call.Inputs) {
-		key, _, _ := strings.Cut(path, ".")
-		switch {
-		case slices.Contains(t.Replaces, key), slices.Contains(t.Replaces, "*") && !slices.Contains(t.Updates, key):
-			changes = append(changes, Change{Path: path, Replace: true})
-		case slices.Contains(t.Updates, key), slices.Contains(t.Updates, "*"):
-			changes = append(changes, Change{Path: path})
-		}
+	changes, err := t.changedInputs(ctx, call)
+	if err != nil {
+		return nil, err
 	}
 	extra, _, err := run(ctx, call, t.OnDiff)
 	if extra != nil {
 		changes = append(changes, *extra)
 	}
 	return changes, err
+}
+
+// changedInputs applies each input's policy.
+func (t Typed[In, Out]) changedInputs(ctx context.Context, call *Call) (changes []Change, _ error) {
+	policies, err := t.Policies()
+	if err != nil {
+		return nil, err
+	}
+	var refused []string
+	for _, path := range property.ChangedPaths(call.OldInputs, call.Inputs) {
+		input := property.TopField(path)
+		switch policies[input] {
+		case property.Update:
+			changes = append(changes, Change{Path: path})
+		case property.Replace:
+			changes = append(changes, Change{Path: path, Replace: true})
+		case property.Ignore:
+		case property.Refuse:
+			refused = append(refused, path)
+		default:
+			// An input that only an earlier release had may go, but one that we do not know may not come.
+			if call.Inputs[input] != nil {
+				return nil, CannotChange(path)
+			}
+		}
+	}
+	switch {
+	case len(refused) == 0 || property.HasUnknowns(call.Inputs):
+		return changes, nil
+	case t.OnRefuse == nil:
+		return nil, CannotChange(strings.Join(refused, ", "))
+	}
+	return changes, runPlain(ctx, call, t.OnRefuse)
+}
+
+// Policies returns the change policy of each input.
+func (Typed[In, Out]) Policies() (map[string]property.Policy, error) {
+	return property.Policies(reflect.TypeFor[In]())
+}
+
+// CannotChange is the refusal of a changed input.
+func CannotChange(path string) error {
+	return fmt.Errorf("%s: cannot change on a resource that exists; set it back", path)
 }
 
 // Create implements Resource.
@@ -118,9 +156,9 @@ func (t Typed[In, Out]) write(ctx context.Context, call *Call, f func(context.Co
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{ID: resource.URN(call.URN).Name(), Outputs: call.State, Secrets: t.Secrets}
+	result := &Result{ID: resource.URN(call.URN).Name(), Outputs: call.State, Secrets: schema.SecretFields[Out]()}
 	if ran {
-		result.Outputs, err = convert[Values](out)
+		result.Outputs, err = convert[property.Map](out)
 	}
 	if ran && call.Preview {
 		maps.DeleteFunc(result.Outputs, func(_ string, value any) bool { return value == "" })
@@ -134,7 +172,7 @@ func (t Typed[In, Out]) Read(ctx context.Context, call *Call) (*Result, error) {
 	if err != nil || ran && !exists {
 		return nil, err
 	}
-	return &Result{Inputs: call.Inputs, Outputs: call.State, Secrets: t.Secrets}, nil
+	return &Result{Inputs: call.Inputs, Outputs: call.State, Secrets: schema.SecretFields[Out]()}, nil
 }
 
 // Delete implements Resource.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -14,7 +14,7 @@ func (c *Call) JudgeVMWrite(ctx context.Context, client *stamp.Client, vmID stri
 	switch {
 	case client.IsLate(ctx, vmID, failure):
 		c.Warn(fmt.Sprintf("%s did not check in within the stamp's time limit, and may still be booting. "+
-			"The VM is kept, and whether it joins the cluster decides; see \"A late VM\" in docs/troubleshooting.md\n%v", names.Last(vmID), failure))
+			"The VM is kept, and whether it joins the cluster decides; see \"A late VM\" in docs/troubleshooting.md\n%v", armid.Name(vmID), failure))
 		return nil
 	case stamp.HasCode(failure, "FabricVmPlacementErrorUnsupportedFaultDomainSize"):
 		return fmt.Errorf("%w\nA stamp of four nodes cannot place a VM in three fault domains while it is being updated. Run `pulumi up` again after the update. "+

@@ -16,8 +16,8 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/service"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
 // Account is a storage account's blob service. A stamp takes Shared Key and SAS there, but no token.
@@ -49,9 +49,9 @@ func (c *Client) OpenAccount(ctx context.Context, id string) (*Account, error) {
 	}
 	endpoint := found.Properties.PrimaryEndpoints.Blob
 	if endpoint == "" || len(list.Keys) == 0 {
-		return nil, fmt.Errorf("storage account %s has no blob endpoint or no key", names.Last(id))
+		return nil, fmt.Errorf("storage account %s has no blob endpoint or no key", armid.Name(id))
 	}
-	return NewAccount(c.HTTP, endpoint, names.Last(id), list.Keys[0].Value, c.familyVersion(spec.APIBlob))
+	return NewAccount(c.HTTP, endpoint, armid.Name(id), list.Keys[0].Value, c.familyVersion(armtype.APIBlob))
 }
 
 // NewAccount speaks one version of the blob API to an account whose key is known.

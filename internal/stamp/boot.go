@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
 // Boot is how far a VM's first boot has got, as the stamp sees it. A stamp holds a VM's
@@ -123,7 +123,7 @@ func (c *Client) AwaitBoot(ctx context.Context, vmID string) (InstanceView, erro
 // waitedOutCreate reports whether a VM was refused as busy, and is no longer being created. Whether
 // a stamp lets a delete cut a held create short is unverified, and the hold outlasts our retries.
 func (c *Client) waitedOutCreate(ctx context.Context, id string, refusal error) bool {
-	isVM := strings.Contains(strings.ToLower(id), strings.ToLower("/"+names.TypeVM+"/"))
+	isVM := strings.Contains(strings.ToLower(id), strings.ToLower("/"+armtype.VM+"/"))
 	if !isVM || !HasCode(refusal, "AnotherOperationInProgress") {
 		return false
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
@@ -76,6 +76,6 @@ func TestADeleteWaitsOutAHeldCreate(t *testing.T) {
 	t.Parallel()
 	var deleted atomic.Bool
 	c := rig.Start(t, emulator.Options{Middleware: heldVM(&deleted)}).Client()
-	require.NoError(t, c.Delete(stamp.Impatient(t.Context()), rig.ID("g", names.TypeVM, "held")))
+	require.NoError(t, c.Delete(stamp.Impatient(t.Context()), rig.ID("g", armtype.VM, "held")))
 	assert.True(t, deleted.Load())
 }

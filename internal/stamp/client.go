@@ -11,21 +11,21 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 )
 
 const (
 	userAgent        = "openshift-azurestack"
-	userAgentVersion = "v" + spec.OpenShiftVersion
+	userAgentVersion = "v" + schema.OpenShiftVersion
 )
 
 // Client is a signed-in session with one subscription.
 type Client struct {
 	Environment
-	Config    spec.Stamp
+	Config    schema.Stamp
 	Principal principal.Principal
 	// HTTP trusts the stamp's CA and uses the site's proxy.
 	HTTP *http.Client
@@ -34,7 +34,7 @@ type Client struct {
 }
 
 // Connect discovers the stamp and signs in. Its errors name the setting at fault.
-func Connect(ctx context.Context, config spec.Stamp, getenv func(string) string) (*Client, error) {
+func Connect(ctx context.Context, config schema.Stamp, getenv func(string) string) (*Client, error) {
 	c := &Client{Config: config}
 	var err error
 	if c.Principal, err = FindPrincipal(config, getenv); err != nil {
@@ -64,8 +64,8 @@ func Connect(ctx context.Context, config spec.Stamp, getenv func(string) string)
 func (c *Client) Subscription() string { return "/subscriptions/" + c.Principal.SubscriptionID }
 
 // Group returns the ID of a group in the subscription.
-func (c *Client) Group(name string) names.GroupID {
-	return names.Group(c.Principal.SubscriptionID, name)
+func (c *Client) Group(name string) armid.GroupID {
+	return armid.Group(c.Principal.SubscriptionID, name)
 }
 
 // Get reads a resource.

@@ -13,8 +13,9 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Environment is what one ARM endpoint reveals of a stamp.
@@ -38,7 +39,7 @@ func isADFS(login string) bool { return strings.EqualFold(path.Base(login), adfs
 // Now is the time by the stamp's clock.
 func (e Environment) Now() time.Time { return time.Now().Add(*cmp.Or(e.ClockSkew, new(time.Duration))) }
 
-func discover(ctx context.Context, client *http.Client, config spec.Stamp) (Environment, error) {
+func discover(ctx context.Context, client *http.Client, config schema.Stamp) (Environment, error) {
 	var metadata struct {
 		GraphEndpoint  string `json:"graphEndpoint"`
 		Authentication struct {

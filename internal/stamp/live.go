@@ -3,13 +3,15 @@ package stamp
 import (
 	"context"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // IsLive reports whether a cluster's bootstrap is over, so that its masters hold the only copy of etcd.
 // A tag on the masters' availability set says so. Anybody can remove a tag, so masters
 // with no bootstrap VM beside them say so too, unless it was we who removed that to begin again.
-func (c *Client) IsLive(ctx context.Context, group names.GroupID, cluster names.Cluster) (bool, error) {
+func (c *Client) IsLive(ctx context.Context, group armid.GroupID, cluster names.Cluster) (bool, error) {
 	record, err := c.bootstrapRecord(ctx, group, cluster)
 	if err != nil || record == names.Complete || record == names.Restarting {
 		return record == names.Complete, err
@@ -26,9 +28,9 @@ func (c *Client) IsLive(ctx context.Context, group names.GroupID, cluster names.
 }
 
 // bootstrapRecord looks under both names that the masters' set may have.
-func (c *Client) bootstrapRecord(ctx context.Context, group names.GroupID, cluster names.Cluster) (string, error) {
+func (c *Client) bootstrapRecord(ctx context.Context, group armid.GroupID, cluster names.Cluster) (string, error) {
 	for _, sku := range []string{names.Standard, names.Basic} {
-		set, err := Find[Resource](ctx, c, group.Resource(names.TypeAvailabilitySet, cluster.AvailabilitySet(sku, names.Master)))
+		set, err := Find[Resource](ctx, c, group.Resource(armtype.AvailabilitySet, cluster.AvailabilitySet(sku, names.Master)))
 		if err != nil {
 			return "", err
 		}
@@ -40,7 +42,7 @@ func (c *Client) bootstrapRecord(ctx context.Context, group names.GroupID, clust
 }
 
 // HasVM reports whether a group holds a VM of this name.
-func (c *Client) HasVM(ctx context.Context, group names.GroupID, name string) (bool, error) {
-	vm, err := Find[Resource](ctx, c, group.Resource(names.TypeVM, name))
+func (c *Client) HasVM(ctx context.Context, group armid.GroupID, name string) (bool, error) {
+	vm, err := Find[Resource](ctx, c, group.Resource(armtype.VM, name))
 	return vm != nil, err
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/config"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
@@ -68,7 +69,7 @@ func (r *replay) queue(name string, indices ...int) {
 func TestTheClientReadsEveryRecordedReply(t *testing.T) {
 	r := &replay{t, make(chan reply, 10), map[string]bool{}}
 	s := rig.Start(t, emulator.Options{Identity: emulator.Entra, Middleware: r.middleware})
-	ctx, id := t.Context(), rig.ID("g", names.TypeVM, "any")
+	ctx, id := t.Context(), rig.ID("g", armtype.VM, "any")
 
 	r.queue("tenant/metadata-entra.json")
 	config := s.Config()
@@ -100,7 +101,7 @@ func TestTheClientReadsEveryRecordedReply(t *testing.T) {
 	r.queue("tenant/resource-group-resources.json")
 	resources, err := c.Resources(ctx, c.Group("g"))
 	require.NoError(t, err)
-	assert.True(t, resources[4].Is(names.TypeStorageAccount), "in whatever letter case")
+	assert.True(t, resources[4].Is(armtype.StorageAccount), "in whatever letter case")
 
 	r.queue("tenant/provider-compute.json")
 	provider, err := stamp.Get[struct {

@@ -5,8 +5,10 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Tags are a resource's tags, or a record set's metadata.
@@ -57,7 +59,7 @@ type RecordSet struct {
 }
 
 // Resources lists a group. A group that does not exist is empty.
-func (c *Client) Resources(ctx context.Context, group names.GroupID) ([]Resource, error) {
+func (c *Client) Resources(ctx context.Context, group armid.GroupID) ([]Resource, error) {
 	resources, err := List[Resource](ctx, c, string(group)+"/resources")
 	if IsNotFound(err) {
 		return nil, nil
@@ -70,11 +72,11 @@ func (c *Client) DeleteVM(ctx context.Context, id, osDisk string) error {
 	if err := c.Delete(ctx, id); err != nil || osDisk == "" {
 		return err
 	}
-	return c.Delete(ctx, names.GroupOf(id).Resource(names.TypeDisk, osDisk))
+	return c.Delete(ctx, armid.GroupOf(id).Resource(armtype.Disk, osDisk))
 }
 
 // Machines describes each VM in a group as a pool of one, under its lower-case name.
-func (c *Client) Machines(ctx context.Context, group names.GroupID) (machines []spec.Pool, _ error) {
+func (c *Client) Machines(ctx context.Context, group armid.GroupID) (machines []spec.Pool, _ error) {
 	type virtualMachine struct {
 		Name       string
 		Properties struct {
@@ -87,7 +89,7 @@ func (c *Client) Machines(ctx context.Context, group names.GroupID) (machines []
 			}
 		}
 	}
-	list, err := List[virtualMachine](ctx, c, string(group)+"/providers/"+names.TypeVM)
+	list, err := List[virtualMachine](ctx, c, string(group)+"/providers/"+armtype.VM)
 	if IsNotFound(err) {
 		return nil, nil
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
 var (
@@ -58,10 +59,10 @@ func (c *Client) bootDiagnostic(ctx context.Context, vmID, link string, tail int
 	const largest = 64 << 20
 	parts, err := blob.ParseURL(link)
 	if err != nil || parts.BlobName == "" {
-		return nil, fmt.Errorf("the stamp names none for %s", names.Last(vmID))
+		return nil, fmt.Errorf("the stamp names none for %s", armid.Name(vmID))
 	}
 	name, _, _ := strings.Cut(parts.Host, ".")
-	account, err := c.OpenAccount(ctx, names.GroupOf(vmID).Resource(names.TypeStorageAccount, name))
+	account, err := c.OpenAccount(ctx, armid.GroupOf(vmID).Resource(armtype.StorageAccount, name))
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // adfsTenant is the tenant's name in every client library, whatever its GUID.
@@ -24,7 +24,7 @@ const adfsTenant = "adfs"
 var tenantName = regexp.MustCompile(`^[A-Za-z0-9.-]+$`)
 
 // FindPrincipal completes the credentials in config from the environment.
-func FindPrincipal(config spec.Stamp, getenv func(string) string) (principal.Principal, error) {
+func FindPrincipal(config schema.Stamp, getenv func(string) string) (principal.Principal, error) {
 	found, problems := principal.Resolve(principal.Principal{
 		SubscriptionID:      config.SubscriptionID,
 		TenantID:            config.TenantID,

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
@@ -44,13 +44,13 @@ func refusing(code, description string) func(http.Handler) http.Handler {
 func TestAFailedSignInNamesTheSettingAtFault(t *testing.T) {
 	both := []string{emulator.ADFS, emulator.Entra}
 	adfs, entra := both[:1], both[1:]
-	login := func(address string) func(*spec.Stamp) {
-		return func(c *spec.Stamp) { c.Endpoints.Login = address }
+	login := func(address string) func(*schema.Stamp) {
+		return func(c *schema.Stamp) { c.Endpoints.Login = address }
 	}
 	for _, tc := range []struct {
 		name       string
 		identities []string
-		edit       func(*spec.Stamp)
+		edit       func(*schema.Stamp)
 		middleware func(http.Handler) http.Handler
 		publicCA   bool
 		// setting starts the error, and says is in it.
@@ -81,17 +81,17 @@ func TestAFailedSignInNamesTheSettingAtFault(t *testing.T) {
 		},
 		{name: "a certificate from an unknown CA", identities: entra, publicCA: true, setting: "stamp.caBundle", says: "login.microsoftonline.com"},
 
-		{name: "an unknown tenant", identities: entra, edit: func(c *spec.Stamp) { c.TenantID = otherGUID }, setting: "credentials.tenantId", says: "AADSTS90002"},
-		{name: "a tenant that is no name", identities: entra, edit: func(c *spec.Stamp) { c.TenantID = "admin@example.test" }, setting: "credentials.tenantId"},
+		{name: "an unknown tenant", identities: entra, edit: func(c *schema.Stamp) { c.TenantID = otherGUID }, setting: "credentials.tenantId", says: "AADSTS90002"},
+		{name: "a tenant that is no name", identities: entra, edit: func(c *schema.Stamp) { c.TenantID = "admin@example.test" }, setting: "credentials.tenantId"},
 		{
 			name: "a tenant that does not know the stamp", identities: entra, middleware: refusing("invalid_resource", "AADSTS500011: no such resource principal"),
 			setting: "credentials.tenantId",
 		},
-		{name: "an unknown client", identities: both, edit: func(c *spec.Stamp) { c.ClientID = otherGUID; c.ClientSecret = "hunter2" }, setting: "credentials.clientId"},
-		{name: "a wrong secret", identities: both, edit: func(c *spec.Stamp) { c.ClientSecret = "hunter2" }, setting: "credentials.clientSecret", says: "add --run-program"},
+		{name: "an unknown client", identities: both, edit: func(c *schema.Stamp) { c.ClientID = otherGUID; c.ClientSecret = "hunter2" }, setting: "credentials.clientId"},
+		{name: "a wrong secret", identities: both, edit: func(c *schema.Stamp) { c.ClientSecret = "hunter2" }, setting: "credentials.clientSecret", says: "add --run-program"},
 		{name: "an expired secret", identities: entra, middleware: refusing("invalid_client", "AADSTS7000222: expired"), setting: "credentials.clientSecret"},
 		{
-			name: "a wrong audience", identities: both, edit: func(c *spec.Stamp) { c.Endpoints.Audience = "https://management.east.stamp.test" },
+			name: "a wrong audience", identities: both, edit: func(c *schema.Stamp) { c.Endpoints.Audience = "https://management.east.stamp.test" },
 			setting: "stamp.endpoints.audience", says: "remove the setting to use the stamp's own",
 		},
 

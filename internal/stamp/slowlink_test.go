@@ -18,9 +18,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/blob"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
@@ -123,7 +123,7 @@ func TestOnlyTheEndOfALongSerialLogIsFetched(t *testing.T) {
 
 	for lists, wantRange := range map[bool]string{true: "bytes=2097152-3145727", false: ""} {
 		listsPages.Store(lists)
-		log, err := s.Client().SerialLog(t.Context(), rig.ID("g", names.TypeVM, "vm"))
+		log, err := s.Client().SerialLog(t.Context(), rig.ID("g", armtype.VM, "vm"))
 		require.NoError(t, err)
 		assert.Equal(t, "failed!", log.LastComplaint())
 		assert.Equal(t, mib, len(log)) //nolint:testifylint // Len would print it all

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
 // Edited returns a copy with some tags set and others removed. Like ARM, it ignores the case of keys.
@@ -56,7 +56,7 @@ func (c *Client) EditTags(ctx context.Context, id string, set Tags, remove ...st
 		sent = true
 		unchanged := Precondition{ETag: live.ETag}
 		// A stamp's DNS API has no PATCH for a zone. Its records are no part of a PUT.
-		if strings.EqualFold(live.Type, names.TypeZone) {
+		if strings.EqualFold(live.Type, armtype.Zone) {
 			return c.Put(ctx, id, envelope{Location: live.Location, Tags: tags}, unchanged)
 		}
 		return c.Patch(ctx, id, envelope{Tags: tags}, unchanged)

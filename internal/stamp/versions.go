@@ -4,25 +4,14 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 )
 
-// families maps a lower-case type, or else its namespace, to its API family.
-var families = map[string]string{
-	"microsoft.authorization":     spec.APIAuthorization,
-	"microsoft.compute":           spec.APICompute,
-	"microsoft.compute/disks":     spec.APIDisks,
-	"microsoft.compute/snapshots": spec.APIDisks,
-	"microsoft.network":           spec.APINetwork,
-	"microsoft.network/dnszones":  spec.APIDNS,
-	"microsoft.storage":           spec.APIStorage,
-}
-
-// APIVersion returns the version pinned for an ARM path.
+// APIVersion returns the version pinned for a request's path. That may be a collection's or an action's, and so no ID.
 func (c *Client) APIVersion(path string) string {
 	segments := strings.Split(strings.Trim(path, "/"), "/")
 	if len(segments) == 2 || len(segments) == 3 && segments[2] == "locations" {
-		return c.familyVersion(spec.APISubscriptions)
+		return c.familyVersion(armtype.APISubscriptions)
 	}
 	// Keywords stand at even positions, so a group named "providers" misleads nothing.
 	for i := 0; i+2 < len(segments); i += 2 {
@@ -31,7 +20,7 @@ func (c *Client) APIVersion(path string) string {
 			return version
 		}
 	}
-	return c.familyVersion(spec.APIResources)
+	return c.familyVersion(armtype.APIResources)
 }
 
 // TypeVersion returns the version pinned for a type, and the key of stamp.apiVersions that sets it.
@@ -41,12 +30,10 @@ func (c *Client) TypeVersion(resourceType string) (key, version string) {
 			return key, version
 		}
 	}
-	resourceType = strings.ToLower(resourceType)
-	namespace, _, _ := strings.Cut(resourceType, "/")
-	family := cmp.Or(families[resourceType], families[namespace], spec.APIResources)
+	family := armtype.FamilyOf(resourceType)
 	return family, c.familyVersion(family)
 }
 
 func (c *Client) familyVersion(family string) string {
-	return cmp.Or(c.Config.APIVersions[family], spec.DefaultAPIVersions()[family])
+	return cmp.Or(c.Config.APIVersions[family], armtype.DefaultAPIVersions()[family])
 }

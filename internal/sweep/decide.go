@@ -1,9 +1,8 @@
 package sweep
 
 import (
-	"slices"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -36,7 +35,7 @@ func (c Claim) decide(group stamp.Tags, objects []object) []decision {
 		switch spared := c.whySpared(o); {
 		case !ours[i]:
 			d.action, d.reason = keep, c.whyNotOurs(o.Tags)
-		case !c.owns(o.Tags) && !o.Is(names.TypeVM):
+		case !c.owns(o.Tags) && !o.Is(armtype.VM):
 			// A VM needs no label: it goes before its witness does.
 			d.action, d.reason = adopt, spared
 		case spared != "":
@@ -55,7 +54,7 @@ func (c Claim) whySpared(o object) string {
 		return "its policy is Retain (tag " + KeepTag + ")"
 	case c.isData(o) && c.KeepVolumes:
 		return "cluster.keepVolumes is set"
-	case !slices.ContainsFunc(slices.Concat(tiers...), o.Is) && !o.Is(names.TypeVM):
+	case armtype.Named(o.Type).Sweep == 0:
 		return "this program deletes nothing of this type"
 	}
 	return ""
@@ -63,8 +62,8 @@ func (c Claim) whySpared(o object) string {
 
 // isData reports whether an object holds what users put there. Every account but the install's own is the registry's.
 func (c Claim) isData(o object) bool {
-	isRegistry := o.Is(names.TypeStorageAccount) && !o.isNamed(names.TypeStorageAccount, c.Cluster.StorageAccount())
-	return isRegistry || o.isVolume() || o.Is(names.TypeSnapshot)
+	isRegistry := o.Is(armtype.StorageAccount) && !o.isNamed(armtype.StorageAccount, c.Cluster.StorageAccount())
+	return isRegistry || o.isVolume() || o.Is(armtype.Snapshot)
 }
 
 func (c Claim) whyNotOurs(tags stamp.Tags) string {
@@ -93,7 +92,7 @@ func spareWhatIsInUse(decisions []decision) {
 			if user == "" {
 				continue
 			}
-			decisions[i].reason = names.Last(user) + " stays, and uses it"
+			decisions[i].reason = armid.Name(user) + " stays, and uses it"
 			if d.action == remove {
 				decisions[i].action = release
 			}

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -43,19 +44,12 @@ func (o object) holds(other object) bool {
 }
 
 // isVolume takes every disk for one unless it is known to be an OS disk.
-func (o object) isVolume() bool { return o.Is(names.TypeDisk) && !o.system }
+func (o object) isVolume() bool { return o.Is(armtype.Disk) && !o.system }
 
-func (o object) isSystemDisk() bool { return o.Is(names.TypeDisk) && o.system }
+func (o object) isSystemDisk() bool { return o.Is(armtype.Disk) && o.system }
 
 func (o object) madeByDriver() bool { return o.Tags.Get(createdByTag) == diskDriver }
 
-// resourceOf cuts the ID of a part, such as a subnet, down to that of its resource.
-func resourceOf(id string) string {
-	const segments = 9
-	parts := strings.SplitN(id, "/", segments+1)
-	return strings.Join(parts[:min(len(parts), segments)], "/")
-}
-
 func sameGroup(a, b string) bool {
-	return strings.EqualFold(string(names.GroupOf(a)), string(names.GroupOf(b)))
+	return strings.EqualFold(string(armid.GroupOf(a)), string(armid.GroupOf(b)))
 }

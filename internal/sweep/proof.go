@@ -3,8 +3,9 @@ package sweep
 import (
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // prove returns, for each object of a group, whether it is the claim's. A name alone never makes it so.
@@ -37,10 +38,10 @@ func (c Claim) holdsCluster(group stamp.Tags, objects []object) bool {
 		if c.isRival(o.Tags) {
 			return false
 		}
-		if c.owns(o.Tags) && (o.Is(names.TypeVM) || o.isSystemDisk()) {
+		if c.owns(o.Tags) && (o.Is(armtype.VM) || o.isSystemDisk()) {
 			built = true
 		}
-		if o.isNamed(names.TypeVM, c.Cluster.Masters()...) {
+		if o.isNamed(armtype.VM, c.Cluster.Masters()...) {
 			ownMaster = ownMaster || c.owns(o.Tags)
 			strangeMaster = strangeMaster || !c.owns(o.Tags)
 		}
@@ -56,23 +57,23 @@ func isListed(o object) bool {
 // isPartOf reports whether o is attached to a VM, and came with it or from the disk driver.
 // A data disk that a person attached is that person's.
 func (c Claim) isPartOf(o, vm object) bool {
-	if !vm.Is(names.TypeVM) || !vm.holds(o) {
+	if !vm.Is(armtype.VM) || !vm.holds(o) {
 		return false
 	}
-	ownSet := o.isNamed(names.TypeAvailabilitySet,
+	ownSet := o.isNamed(armtype.AvailabilitySet,
 		c.Cluster.AvailabilitySet(names.Basic, names.Master),
 		c.Cluster.AvailabilitySet(names.Standard, names.Master),
 		c.Cluster.AvailabilitySet(names.Standard, names.Worker))
-	return ownSet || o.Is(names.TypeNIC) || o.isSystemDisk() || o.isVolume() && o.madeByDriver()
+	return ownSet || o.Is(armtype.NIC) || o.isSystemDisk() || o.isVolume() && o.madeByDriver()
 }
 
 // isServiceBalancerOf knows the balancer that the cloud controller makes for a public Service where we made none.
 // It has the cluster's bare name and no tags, so it must also have our public IP in front or our NIC behind.
 func (c Claim) isServiceBalancerOf(o, proved object) bool {
-	if !o.isNamed(names.TypeBalancer, c.Cluster.PublicBalancer()) {
+	if !o.isNamed(armtype.Balancer, c.Cluster.PublicBalancer()) {
 		return false
 	}
-	return proved.Is(names.TypePublicIP) && o.holds(proved) || proved.Is(names.TypeNIC) && proved.holds(o)
+	return proved.Is(armtype.PublicIP) && o.holds(proved) || proved.Is(armtype.NIC) && proved.holds(o)
 }
 
 func pick(objects []object, chosen []bool) (picked []object) {

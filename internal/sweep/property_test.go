@@ -8,8 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // randomGroup returns objects that mostly look like the cluster's, with any tags and any links between them.
@@ -32,17 +33,17 @@ func randomGroup(random *rand.Rand) (group stamp.Tags, objects []object) {
 	}
 	for range 1 + random.IntN(12) {
 		o := thing(
-			oneOf(names.TypeVM, names.TypeVM, names.TypeDisk, names.TypeDisk, oneOf(slices.Concat(tiers...)...), oneOf(names.TypeNIC, names.TypeBalancer)),
+			oneOf(armtype.VM, armtype.VM, armtype.Disk, armtype.Disk, oneOf(slices.Concat(tiers...)...), oneOf(armtype.NIC, armtype.Balancer)),
 			oneOf("prod", "prod-internal", "prod-master-0", "prod-w-0", "prod-w-0-nic", "prod-w-0_OSDisk", "prod-cluster", "imageregistryprod1", "pvc-1"),
 			tags())
-		o.system = o.Is(names.TypeDisk) && random.IntN(2) == 0
+		o.system = o.Is(armtype.Disk) && random.IntN(2) == 0
 		if !slices.ContainsFunc(objects, func(other object) bool { return other.hasID(o.ID) }) {
 			objects = append(objects, o)
 		}
 	}
 	for i := range objects {
 		for _, other := range objects {
-			if other.ID != objects[i].ID && !other.Is(names.TypeVM) && random.IntN(5) == 0 {
+			if other.ID != objects[i].ID && !other.Is(armtype.VM) && random.IntN(5) == 0 {
 				objects[i].uses = append(objects[i].uses, other.ID)
 			}
 		}
@@ -59,7 +60,7 @@ func hasProof(o object, group stamp.Tags, objects []object) bool {
 	if o.Tags[names.OwnerTag] != "" {
 		return owned(o)
 	}
-	built := group[names.OwnerTag] == "us" || slices.ContainsFunc(objects, func(w object) bool { return owned(w) && (w.Type == names.TypeVM || w.system) })
+	built := group[names.OwnerTag] == "us" || slices.ContainsFunc(objects, func(w object) bool { return owned(w) && (w.Type == armtype.VM || w.system) })
 	contested := slices.ContainsFunc(objects, func(r object) bool { return r.Tags[names.OwnerTag] == "them" && marked(r) })
 	if marked(o) && built && !contested {
 		return true
@@ -67,12 +68,12 @@ func hasProof(o object, group stamp.Tags, objects []object) bool {
 	return slices.ContainsFunc(objects, func(other object) bool {
 		var tied bool
 		switch o.Type {
-		case names.TypeNIC, names.TypeAvailabilitySet, names.TypeDisk:
-			attachedByHand := o.Type == names.TypeDisk && !o.system && o.Tags[createdByTag] == ""
-			tied = other.Type == names.TypeVM && slices.Contains(other.uses, o.ID) && !attachedByHand
-		case names.TypeBalancer:
-			tied = o.Name == "prod" && (other.Type == names.TypeNIC && slices.Contains(other.uses, o.ID) ||
-				other.Type == names.TypePublicIP && slices.Contains(o.uses, other.ID))
+		case armtype.NIC, armtype.AvailabilitySet, armtype.Disk:
+			attachedByHand := o.Type == armtype.Disk && !o.system && o.Tags[createdByTag] == ""
+			tied = other.Type == armtype.VM && slices.Contains(other.uses, o.ID) && !attachedByHand
+		case armtype.Balancer:
+			tied = o.Name == "prod" && (other.Type == armtype.NIC && slices.Contains(other.uses, o.ID) ||
+				other.Type == armtype.PublicIP && slices.Contains(o.uses, other.ID))
 		}
 		return tied && hasProof(other, group, objects)
 	})
@@ -109,7 +110,7 @@ func TestWithoutProofThereIsNoDelete(t *testing.T) {
 			if d.action != remove {
 				continue
 			}
-			if o.Type == names.TypeSnapshot || o.Type == names.TypeDisk && !o.system {
+			if o.Type == armtype.Snapshot || o.Type == armtype.Disk && !o.system {
 				require.False(t, claim.KeepVolumes || o.Tags[KeepTag] != "", "seed %d: %s was to be kept", seed, o.ID)
 			}
 			for _, other := range decisions {

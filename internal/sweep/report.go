@@ -3,7 +3,7 @@ package sweep
 import (
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 )
 
 // Kept is something that a sweep left in place.
@@ -29,6 +29,6 @@ func (r Report) String() string {
 
 // shortID leaves out the subscription, which is the same for all.
 func shortID(id string) string {
-	group := string(names.GroupOf(id))
-	return "group " + names.Last(group) + strings.Replace(id[len(group):], "/providers/", ", ", 1)
+	group := string(armid.GroupOf(id))
+	return "group " + armid.Name(group) + strings.Replace(id[len(group):], "/providers/", ", ", 1)
 }

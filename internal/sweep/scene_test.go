@@ -8,21 +8,22 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/blob"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
 const group = "rg"
 
 var (
-	groupID = names.GroupID(rig.GroupID(group))
+	groupID = armid.GroupID(rig.GroupID(group))
 	ours    = sweep.Claim{Owner: "us", Cluster: "prod"}
 )
 

@@ -8,8 +8,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 func (c Claim) label() stamp.Tags { return stamp.Tags{names.OwnerTag: c.Owner} }
@@ -21,7 +22,7 @@ func (c Claim) adopt(ctx context.Context, client *stamp.Client, id string) error
 	if err == nil || stamp.IsNotFound(err) || stamp.HasStatus(err, http.StatusBadRequest) || stamp.HasStatus(err, http.StatusConflict) {
 		return nil
 	}
-	return fmt.Errorf("tagging %s as this stack's: %w", names.Last(id), err)
+	return fmt.Errorf("tagging %s as this stack's: %w", armid.Name(id), err)
 }
 
 // disown takes every proof from what stays, so that a later cluster with the same infra ID neither trips over it nor deletes it.

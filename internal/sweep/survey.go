@@ -1,11 +1,13 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -80,7 +82,8 @@ func (d detail) object() object {
 func resourcesOf(references []stamp.Reference) (ids []string) {
 	for _, reference := range references {
 		if reference.ID != "" {
-			ids = append(ids, resourceOf(reference.ID))
+			// A reference to a part, such as a subnet, holds its whole resource.
+			ids = append(ids, cmp.Or(armid.Parent(reference.ID), reference.ID))
 		}
 	}
 	return ids
@@ -88,12 +91,12 @@ func resourcesOf(references []stamp.Reference) (ids []string) {
 
 var (
 	// machineTypes are listed even if the group's own list shows none, since that list can lag.
-	machineTypes = []string{names.TypeVM, names.TypeDisk}
-	networkTypes = []string{names.TypeNIC, names.TypeBalancer, names.TypeVirtualNetwork}
+	machineTypes = []string{armtype.VM, armtype.Disk}
+	networkTypes = []string{armtype.NIC, armtype.Balancer, armtype.VirtualNetwork}
 )
 
 // survey lists a group. The group's list has no properties, so it asks each provider for the types in detailed.
-func survey(ctx context.Context, c *stamp.Client, group names.GroupID, detailed []string) ([]object, error) {
+func survey(ctx context.Context, c *stamp.Client, group armid.GroupID, detailed []string) ([]object, error) {
 	resources, err := c.Resources(ctx, group)
 	if err != nil {
 		return nil, err

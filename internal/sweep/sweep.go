@@ -7,20 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-// tiers lists the types that go after the VMs, so that each comes before those that it holds in use.
-var tiers = [][]string{
-	{names.TypeNIC, names.TypeDisk, names.TypeSnapshot},
-	{names.TypeBalancer, names.TypeAvailabilitySet, names.TypeImage, names.TypeZone},
-	{names.TypePublicIP, names.TypeVirtualNetwork, names.TypeStorageAccount},
-	{names.TypeSecurityGroup},
-}
-
 // Machines deletes the claim's VMs, NICs and OS disks, which pin the network. It never deletes a volume.
-func Machines(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) error {
+func Machines(ctx context.Context, c *stamp.Client, id armid.GroupID, claim Claim) error {
 	s, err := begin(ctx, c, id, claim)
 	if err != nil || s == nil {
 		return err
@@ -29,13 +22,13 @@ func Machines(ctx context.Context, c *stamp.Client, id names.GroupID, claim Clai
 	if err != nil {
 		return err
 	}
-	parts := having(decisions, remove, func(o object) bool { return o.Is(names.TypeNIC) || o.isSystemDisk() })
+	parts := having(decisions, remove, func(o object) bool { return o.Is(armtype.NIC) || o.isSystemDisk() })
 	return remains(inParallel(parts, func(d decision) error { return c.Delete(ctx, d.ID) }))
 }
 
 // Group deletes all of the claim's resources in a group, a running cluster's too, and
 // then the group if it is the claim's and nothing stays in it. It reports what does.
-func Group(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) (Report, error) {
+func Group(ctx context.Context, c *stamp.Client, id armid.GroupID, claim Claim) (Report, error) {
 	s, err := begin(ctx, c, id, claim)
 	if err != nil || s == nil {
 		return nil, err
@@ -70,14 +63,14 @@ func Group(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) 
 type sweeper struct {
 	client *stamp.Client
 	claim  Claim
-	id     names.GroupID
+	id     armid.GroupID
 	group  stamp.Resource
 	// adopted holds lower-case IDs. A list may not show a new tag yet, and a resource may have no room for one.
 	adopted map[string]bool
 }
 
 // begin returns nil if the group is gone.
-func begin(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) (*sweeper, error) {
+func begin(ctx context.Context, c *stamp.Client, id armid.GroupID, claim Claim) (*sweeper, error) {
 	group, err := stamp.Find[stamp.Resource](ctx, c, string(id))
 	if err != nil || group == nil {
 		return nil, err
@@ -89,7 +82,7 @@ func begin(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim) 
 // It returns the decisions about all else. If a VM remains, nothing else may go.
 func (s *sweeper) removeVMs(ctx context.Context) ([]decision, error) {
 	const rounds = 6
-	isVM := func(o object) bool { return o.Is(names.TypeVM) }
+	isVM := func(o object) bool { return o.Is(armtype.VM) }
 	isOwnVM := func(o object) bool { return isVM(o) && s.claim.owns(o.Tags) }
 	for range rounds {
 		objects, err := survey(ctx, s.client, s.id, slices.Concat(machineTypes, networkTypes))
@@ -140,11 +133,11 @@ func (s *sweeper) adoptAndDecide(ctx context.Context, objects []object) ([]decis
 // removeRest goes on after a failure, so that as little as possible is left. It reports the zones that stay.
 func (s *sweeper) removeRest(ctx context.Context, decisions []decision) (report Report, _ error) {
 	var failures []error
-	for _, types := range tiers {
-		doomed := having(decisions, remove, func(o object) bool { return slices.ContainsFunc(types, o.Is) && !o.Is(names.TypeZone) })
+	for stage := armtype.SweptFirst; stage <= armtype.SweptLast; stage++ {
+		doomed := having(decisions, remove, func(o object) bool { return armtype.Named(o.Type).Sweep == stage })
 		failures = append(failures, inParallel(doomed, func(d decision) error { return s.client.Delete(ctx, d.ID) }))
 	}
-	for _, zone := range having(decisions, remove, func(o object) bool { return o.Is(names.TypeZone) }) {
+	for _, zone := range having(decisions, remove, func(o object) bool { return o.Is(armtype.Zone) }) {
 		kept, err := Zone(ctx, s.client, zone.ID, s.claim)
 		report = append(report, kept...)
 		failures = append(failures, err)

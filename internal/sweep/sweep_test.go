@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
@@ -43,7 +43,7 @@ func TestDecoysStayAndAreListedAndTheirGroupAndZoneAreLetGo(t *testing.T) {
 	assert.ElementsMatch(t, append(decoys, zone), s.left())
 	for _, decoy := range decoys {
 		assert.Equal(t, before[decoy], after[decoy], decoy)
-		assert.Contains(t, report, "/"+names.Last(decoy)+": ")
+		assert.Contains(t, report, "/"+armid.Name(decoy)+": ")
 	}
 	assert.Contains(t, report, "\n  group rg: it is not empty")
 	assert.Empty(t, after[zone])

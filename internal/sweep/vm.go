@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // VM deletes a VM that carries the claim's owner ID, and its OS disk, but never a data disk. One that is gone is no error.
@@ -38,7 +40,7 @@ func VM(ctx context.Context, c *stamp.Client, id string, claim Claim) error {
 
 // removeLeftoverDisk finishes what a run began that was killed between a VM and its disk.
 func removeLeftoverDisk(ctx context.Context, c *stamp.Client, vmID string, claim Claim) error {
-	disk, err := find(ctx, c, names.GroupOf(vmID).Resource(names.TypeDisk, names.OSDisk(names.Last(vmID))))
+	disk, err := find(ctx, c, armid.GroupOf(vmID).Resource(armtype.Disk, names.OSDisk(armid.Name(vmID))))
 	if err != nil || disk == nil || !claim.owns(disk.Tags) || !disk.isSystemDisk() {
 		return err
 	}
@@ -59,7 +61,7 @@ func LabelParts(ctx context.Context, c *stamp.Client, vmID string, claim Claim) 
 func labelDisks(ctx context.Context, c *stamp.Client, vm object, claim Claim) ([]decision, error) {
 	objects := []object{vm}
 	for _, id := range vm.uses {
-		if !strings.EqualFold(id, names.GroupOf(vm.ID).Resource(names.TypeDisk, names.Last(id))) {
+		if !strings.EqualFold(id, armid.GroupOf(vm.ID).Resource(armtype.Disk, armid.Name(id))) {
 			continue
 		}
 		disk, err := find(ctx, c, id)

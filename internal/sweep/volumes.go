@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -18,7 +19,7 @@ type Storage struct {
 }
 
 // FindStorage only reads. The listings are the cluster's own, and none if it did not answer.
-func FindStorage(ctx context.Context, c *stamp.Client, id names.GroupID, claim Claim, listings []Listing) (Storage, error) {
+func FindStorage(ctx context.Context, c *stamp.Client, id armid.GroupID, claim Claim, listings []Listing) (Storage, error) {
 	storage := Storage{client: c, claim: claim}
 	group, err := stamp.Find[stamp.Resource](ctx, c, string(id))
 	if err != nil || group == nil {
@@ -32,14 +33,14 @@ func FindStorage(ctx context.Context, c *stamp.Client, id names.GroupID, claim C
 		objects[i].listing = listingOf(o, listings)
 	}
 	storage.ours = slices.DeleteFunc(pick(objects, claim.prove(group.Tags, objects)), func(o object) bool {
-		return !o.Is(names.TypeDisk) && !o.Is(names.TypeSnapshot)
+		return !o.Is(armtype.Disk) && !o.Is(armtype.Snapshot)
 	})
 	return storage, nil
 }
 
 // listingOf returns nil if the cluster does not name o. If it does so twice, one Retain is enough.
 func listingOf(o object, listings []Listing) *Listing {
-	if !o.isVolume() && !o.Is(names.TypeSnapshot) {
+	if !o.isVolume() && !o.Is(armtype.Snapshot) {
 		return nil
 	}
 	var merged *Listing

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -94,6 +95,6 @@ func (c Claim) sortRecords(records []stamp.RecordSet, held bool) (sorted sortedR
 
 // comesWithZone knows the two record sets at the apex that a stamp makes and deletes with their zone.
 func comesWithZone(r stamp.RecordSet) bool {
-	recordType := strings.ToUpper(path.Base(path.Dir(r.ID)))
+	recordType := strings.ToUpper(path.Base(armid.Type(r.ID)))
 	return r.Name == "@" && (recordType == "SOA" || recordType == "NS")
 }

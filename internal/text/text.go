@@ -10,11 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // MaxFileSize is far above any real key, CA bundle or pull secret.
@@ -24,37 +22,13 @@ const byteOrderMark = "\ufeff"
 
 var lineEndings = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
-// Decode returns data as UTF-8 with Unix line endings.
+// Decode returns data as UTF-8 with Unix line endings. It takes UTF-16 only with a byte order mark.
 func Decode(data []byte) (string, error) {
-	if wide, width := wideEncoding(data); wide != nil {
-		if len(data)%width != 0 {
-			return "", errors.New("ends in the middle of a character; save it again as UTF-8")
-		}
-		var err error
-		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return "", fmt.Errorf("cannot be decoded; save it again as UTF-8: %w", err)
-		}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || bytes.ContainsAny(decoded, "\x00\ufffd") {
+		return "", errors.New("is neither UTF-8 nor whole UTF-16 with a byte order mark; save it again as UTF-8")
 	}
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("is neither UTF-8 nor UTF-16 text; save it again as UTF-8")
-	}
-	return lineEndings.Replace(strings.TrimLeft(string(data), byteOrderMark)), nil
-}
-
-// wideEncoding knows UTF-16 and UTF-32 by their mark, and unmarked UTF-16 by
-// the zero byte of a leading ASCII character.
-func wideEncoding(data []byte) (_ encoding.Encoding, width int) {
-	switch {
-	case len(data) < 2:
-		return nil, 0
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), 4
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2
-	}
-	return nil, 0
+	return lineEndings.Replace(strings.TrimLeft(string(decoded), byteOrderMark)), nil
 }
 
 // Trim removes what pasting leaves around a value.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
@@ -32,7 +32,7 @@ func (d destination) open() (*stamp.Account, error) {
 	if err != nil {
 		return nil, err
 	}
-	return stamp.NewAccount(client, d.Endpoint, d.Account, d.Key, spec.DefaultAPIVersions()[spec.APIBlob])
+	return stamp.NewAccount(client, d.Endpoint, d.Account, d.Key, armtype.DefaultAPIVersions()[armtype.APIBlob])
 }
 
 // job is one contender's work. Each runs in a process of its own, for its own peak of memory.

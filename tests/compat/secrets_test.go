@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 func TestASASThatAReleaseStoredInPlainTextIsEncryptedByTheNextUp(t *testing.T) {
@@ -43,7 +43,7 @@ func (f fixture) signImageSource(t *testing.T, sas string) (source string) {
 	require.NoError(t, json.Unmarshal(f[stateFile], &state))
 	var unsigned string
 	for _, r := range state.Deployment.Resources {
-		if r.Type == spec.TypeIdentity {
+		if r.Type == schema.TypeIdentity {
 			image, _ := r.Outputs["image"].(map[string]any)
 			unsigned, _ = image["source"].(string)
 			r.Inputs["image"] = map[string]any{"source": unsigned, "sha256": "", "blobUrl": ""}

@@ -18,7 +18,8 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -56,7 +57,7 @@ cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.Mi
 	s.Edit(`stamp: {caBundleFile: "` + s.CAFile() + `"}`)
 	s.Up()
 	outputs := s.Outputs()
-	client, err := cluster.New(spec.API{Kubeconfig: outputs.Kubeconfig, Address: outputs.APIAddress, Domain: "demo.example.test"}, s.Getenv)
+	client, err := cluster.New(schema.API{Kubeconfig: outputs.Kubeconfig, Address: outputs.APIAddress, Domain: "demo.example.test"}, s.Getenv)
 	require.NoError(t, err)
 	c := &liveCluster{Stack: s, client: client}
 
@@ -166,7 +167,7 @@ func (c *liveCluster) lastCA(t *testing.T) {
 }
 
 func (c *liveCluster) nodeSettings(t *testing.T) {
-	settings := manifest.Cluster{Stamp: c.Config(), Settings: spec.Settings{
+	settings := manifest.Cluster{Stamp: c.Config(), Settings: schema.Settings{
 		PullSecret: `{"auths":{"new":{"auth":"YTpi"}}}`,
 		Proxy:      spec.Proxy{HTTPProxy: "http://" + guest.SiteProxy + ":3128"},
 		Mirrors:    []spec.Mirror{{Source: "operators.test/all", Mirrors: []string{guest.MirrorHost + "/all"}}},

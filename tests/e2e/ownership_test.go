@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -108,7 +108,7 @@ func TestDataOutlivesAnUpdateAMoveOfDNSAndADestroyThatKeepsVolumes(t *testing.T)
 	output := s.Run("destroy", "--skip-preview", "--run-program")
 	assert.ElementsMatch(t, append(data, rig.GroupID(group), zone, zone+"/A/wiki"), s.Inventory())
 	for _, id := range data {
-		assert.Contains(t, output, names.Last(id)+": cluster.keepVolumes is set")
+		assert.Contains(t, output, armid.Name(id)+": cluster.keepVolumes is set")
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/openshift-azurestack/openshift-azurestack/config"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/stacks"
 )
 
@@ -106,7 +106,7 @@ workers: [{name: worker, replicas: 2}]`), &values))
 		}
 	}))
 	require.Contains(t, g.resources, "ClusterReady c1", "the program ran to its end")
-	require.Equal(t, spec.TypeIdentity, g.get("Identity identity").TypeToken)
+	require.Equal(t, schema.TypeIdentity, g.get("Identity identity").TypeToken)
 	return g
 }
 

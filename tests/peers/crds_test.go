@@ -26,7 +26,8 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -78,14 +79,14 @@ func everyOption() manifest.Cluster {
 	return manifest.Cluster{
 		InfraID: "c1", ResourceGroup: "c1-rg", RouterPublicIP: "c1-default-v4",
 		Topology: spec.Topology{Name: "demo", BaseDomain: "example.test"},
-		Stamp:    spec.Stamp{ARMEndpoint: "https://management.east.stamp.test", Region: "east", CABundle: "PEM\n"},
+		Stamp:    schema.Stamp{ARMEndpoint: "https://management.east.stamp.test", Region: "east", CABundle: "PEM\n"},
 		Deployer: principal.Principal{SubscriptionID: "s", TenantID: "adfs", ClientID: "c", Secret: "secret"},
-		Settings: spec.Settings{
+		Settings: schema.Settings{
 			PullSecret: `{"auths":{}}`, SSHKey: "ssh-rsa A\nssh-rsa B", NTPServers: []string{"time.site.test"},
 			ZoneID:  "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/dnszones/example.test",
 			Proxy:   spec.Proxy{HTTPSProxy: "http://proxy.site.test:3128"},
 			Mirrors: []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
-			NodeDNS: spec.NodeDNS{APIAddress: "10.0.0.4", IngressAddress: "203.0.113.12"},
+			NodeDNS: schema.NodeDNS{APIAddress: "10.0.0.4", IngressAddress: "203.0.113.12"},
 		},
 	}
 }
@@ -132,7 +133,7 @@ func decodeStrictly[T any](t *testing.T, data []byte) (object T) {
 func one(o manifest.Object, err error) ([]manifest.Object, error) { return []manifest.Object{o}, err }
 
 func (k *kubernetes) judgeInstall(t *testing.T) {
-	once, err := everyOption().AtInstall([]byte("{}"), spec.RegistryStorage{Account: "c1ir", Container: "registry", Key: "a2V5"})
+	once, err := everyOption().AtInstall([]byte("{}"), schema.RegistryStorage{Account: "c1ir", Container: "registry", Key: "a2V5"})
 	require.NoError(t, err)
 	own, err := everyOption().Own()
 	require.NoError(t, err)
@@ -156,7 +157,7 @@ func (k *kubernetes) judgeInstall(t *testing.T) {
 func (k *kubernetes) judgeChanges(t *testing.T) {
 	judge, settings := k.judge(t), everyOption()
 	judge(settings.All())
-	judge(manifest.ConfigServerSecret(spec.ConfigServer{Certificate: "certificate", Key: "key"}))
+	judge(manifest.ConfigServerSecret(schema.ConfigServer{Certificate: "certificate", Key: "key"}))
 	judge(one(manifest.SchedulableMasters()))
 
 	settings.Internal, settings.RouterPublicIP = true, ""
@@ -164,11 +165,11 @@ func (k *kubernetes) judgeChanges(t *testing.T) {
 	judge(settings.All())
 
 	taints := []spec.Taint{{Key: "infra", Value: "only", Effect: "NoExecute"}}
-	judge(manifest.InfraPlacement(spec.InfraPlacement{Taints: taints, Registry: true}, true))
-	judge(manifest.InfraPlacement(spec.InfraPlacement{Registry: true}, false))
+	judge(manifest.InfraPlacement(schema.InfraPlacement{Taints: taints, Registry: true}, true))
+	judge(manifest.InfraPlacement(schema.InfraPlacement{Registry: true}, false))
 
 	const group = "/subscriptions/s/resourceGroups/g/providers/"
-	set := spec.MachineSet{
+	set := schema.MachineSet{
 		InfraID: "c1", ResourceGroup: "g", Labels: map[string]string{"tier": "db", spec.InfraLabel: ""}, Taints: taints,
 		Pool:              spec.Pool{Name: "a", Replicas: 2, VMSize: "Standard_DS3_v2", DiskSizeGB: 128, DiskType: spec.PremiumDisk},
 		ImageID:           group + "Microsoft.Compute/images/c1",
@@ -221,7 +222,7 @@ func (k *kubernetes) judgeMistakes(t *testing.T) {
 	scheduler, err := manifest.SchedulableMasters()
 	require.NoError(t, err)
 	scheduler.JSON = []byte(`{"spec":{"MastersSchedulable":true}}`)
-	secrets, err := manifest.ConfigServerSecret(spec.ConfigServer{})
+	secrets, err := manifest.ConfigServerSecret(schema.ConfigServer{})
 	require.NoError(t, err)
 	secrets[0].JSON = []byte(`{"type":"example.test/other"}`)
 

@@ -23,7 +23,8 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -106,7 +107,7 @@ func TestAgainstARealAPIServer(t *testing.T) {
 	k, ctx := startKubernetes(t), t.Context()
 
 	t.Run("only our own VM's two CSRs are approved", func(t *testing.T) {
-		ours := spec.Machine{ID: "/vms/w0", Address: "10.0.128.4"}
+		ours := schema.Machine{ID: "/vms/w0", Address: "10.0.128.4"}
 		defer k.Admit(ours)()
 		joined := func(timeout time.Duration) error {
 			return k.wait(timeout).For(ctx, "w0", func(ctx context.Context) error { return k.Joined(ctx, ours) })

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -38,7 +38,7 @@ type node struct {
 }
 
 func nodeConfig(t *testing.T) []byte {
-	config, err := ignition.NodeDNS("demo.example.test", spec.NodeDNS{
+	config, err := ignition.NodeDNS("demo.example.test", schema.NodeDNS{
 		APIAddress: "10.0.0.4", IngressAddress: "203.0.113.12",
 		Forwarders: map[string][]string{"corp.test": {corpResolver}},
 		Overrides:  map[string]string{"pinned.test": "198.51.100.7"},

@@ -13,7 +13,7 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -59,7 +59,7 @@ func StartAzurite(ctx context.Context, dir string) (*Azurite, error) {
 
 // Account opens it with the product's client, at a stamp's API version.
 func (a *Azurite) Account() (*stamp.Account, error) {
-	return stamp.NewAccount(&http.Client{}, a.Endpoint, AzuriteAccount, a.Key, spec.DefaultAPIVersions()[spec.APIBlob])
+	return stamp.NewAccount(&http.Client{}, a.Endpoint, AzuriteAccount, a.Key, armtype.DefaultAPIVersions()[armtype.APIBlob])
 }
 
 // AzEnvironment keeps the Azure CLI in its own folder, and away from every host but those on loopback.

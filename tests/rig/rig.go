@@ -18,7 +18,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -95,10 +95,10 @@ func (s *Stamp) WritesDuring(f func()) (writes []string) {
 }
 
 // Config is what the plugins would be given for this stamp.
-func (s *Stamp) Config() spec.Stamp {
+func (s *Stamp) Config() schema.Stamp {
 	ca, err := os.ReadFile(s.CAFile())
 	require.NoError(s.t, err)
-	return spec.Stamp{ARMEndpoint: s.Endpoint(), Region: s.region, CABundle: string(ca)}
+	return schema.Stamp{ARMEndpoint: s.Endpoint(), Region: s.region, CABundle: string(ca)}
 }
 
 // Client signs in with the product's own client.

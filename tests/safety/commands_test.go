@@ -7,7 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -77,7 +77,7 @@ func deleteByHand(tr *trial, r apitype.ResourceV3) bool {
 			require.ErrorAs(tr.t, err, new(*stamp.Error))
 		}
 		return err == nil
-	case r.Type == spec.TypeVhdUpload:
+	case r.Type == schema.TypeVhdUpload:
 		id, _ := r.Inputs["storageAccountId"].(string)
 		account, err := tr.Client().OpenAccount(ctx, id)
 		require.NoError(tr.t, err)

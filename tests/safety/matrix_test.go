@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -47,7 +47,7 @@ func rowName(r apitype.ResourceV3) string {
 	switch {
 	case strings.HasPrefix(string(r.Type), "pulumi:providers:"):
 		return "provider " + name
-	case r.Type == spec.TypeSweeper:
+	case r.Type == schema.TypeSweeper:
 		return name + " " + strings.TrimPrefix(r.URN.Name(), rig.Infra+"-")
 	case r.URN.Name() == names.Cluster(rig.Infra).RegistryAccount():
 		return name + " registry"

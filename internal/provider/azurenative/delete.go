@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Delete implements provider.Resource. It acts only on the very object that the state recorded.
@@ -16,7 +18,7 @@ func (k *kind) Delete(ctx context.Context, call *provider.Call) error {
 	if err != nil {
 		return err
 	}
-	defer lock(call.ID)()
+	defer k.locks.lock(call.ID)()
 	live, err := find(ctx, c, call.ID)
 	if err != nil {
 		return err
@@ -29,7 +31,7 @@ func (k *kind) Delete(ctx context.Context, call *provider.Call) error {
 	case title == foreign || title == unproved:
 		call.Warn("left " + call.ID + " in place: it does not carry this stack's owner tag, and may be somebody else's")
 		return nil
-	case title == successor || k.isAnonymous(call.ID) && !k.matches(live, call.Inputs):
+	case title == successor || k.takesNoTags() && !k.Matches(live, call.Inputs):
 		return fmt.Errorf("%s has been changed or made anew since the state recorded it; run `pulumi refresh`, and then try again", call.ID)
 	case title == untagged:
 		// The state is the proof, and the steps that follow look for it on the stamp.
@@ -53,10 +55,10 @@ func (k *kind) remove(ctx context.Context, c *stamp.Client, id string, call *pro
 	if k.delete != nil {
 		return k.delete(ctx, c, id, call)
 	}
-	if err := c.Delete(ctx, id); err != nil || !k.isAnonymous(id) {
+	if err := c.Delete(ctx, id); err != nil || !k.takesNoTags() {
 		return err
 	}
-	return mend(ctx, c, parentOf(id))
+	return repairParent(ctx, c, armid.Parent(id))
 }
 
 // deleteGroup spares what others keep in the group, which ARM's own delete would take with it.
@@ -66,7 +68,7 @@ func deleteGroup(ctx context.Context, c *stamp.Client, id string, call *provider
 		return c.Delete(ctx, id)
 	}
 	claim.KeepVolumes = c.Config.KeepVolumes || call.Partial()
-	report, err := sweep.Group(ctx, c, names.GroupID(id), claim)
+	report, err := sweep.Group(ctx, c, armid.GroupID(id), claim)
 	warnOfKept(call, report)
 	return err
 }
@@ -96,7 +98,7 @@ func deleteNIC(ctx context.Context, c *stamp.Client, id string, call *provider.C
 		return err
 	}
 	claim := sweep.ClaimOf(tagsOf(call.Inputs))
-	if vmID := text(nic, "properties.virtualMachine.id"); vmID != "" && claim.Owner != "" {
+	if vmID := property.Text(nic, "properties.virtualMachine.id"); vmID != "" && claim.Owner != "" {
 		if err := deleteHolder(ctx, c, vmID, claim, call); err != nil {
 			return err
 		}

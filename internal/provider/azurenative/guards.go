@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 const lostMaster = `if it is lost, see "A lost master" in docs/operations.md`
@@ -21,7 +23,7 @@ func masterOf(vm string, tags stamp.Tags) (_ names.Cluster, isMaster bool) {
 
 // refuseLateMaster keeps a master from being made unasked, since it would not join etcd by itself.
 func refuseLateMaster(ctx context.Context, call *provider.Call) error {
-	vm, group, tags := text(call.Inputs, "vmName"), text(call.Inputs, "resourceGroupName"), tagsOf(call.Inputs)
+	vm, group, tags := property.Text(call.Inputs, "vmName"), property.Text(call.Inputs, "resourceGroupName"), tagsOf(call.Inputs)
 	cluster, isMaster := masterOf(vm, tags)
 	if !isMaster || group == "" || tags.Get(names.RebuildTag) != "" {
 		return nil
@@ -32,25 +34,25 @@ func refuseLateMaster(ctx context.Context, call *provider.Call) error {
 // requireBootstrap covers a cluster that has lost all its masters, and so no longer looks live.
 func requireBootstrap(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
 	tags := tagsOf(call.Inputs)
-	cluster, isMaster := masterOf(names.Last(id), tags)
+	cluster, isMaster := masterOf(armid.Name(id), tags)
 	if !isMaster || !call.Guarded || tags.Get(names.RebuildTag) != "" {
 		return nil
 	}
-	if exists, err := c.HasVM(ctx, names.GroupOf(id), cluster.Bootstrap()); err != nil || exists {
+	if exists, err := c.HasVM(ctx, armid.GroupOf(id), cluster.Bootstrap()); err != nil || exists {
 		return err
 	}
 	return fmt.Errorf("refusing to create %s, since no bootstrap VM is there to serve it. If the cluster is lost, run `pulumi destroy` and install it again; "+
-		`if its install never finished, see "Begin the install again" in docs/troubleshooting.md`, names.Last(id))
+		`if its install never finished, see "Begin the install again" in docs/troubleshooting.md`, armid.Name(id))
 }
 
 // keepMaster makes no exception for controlPlane.rebuild: a master that still exists may be a member of etcd.
 func keepMaster(ctx context.Context, call *provider.Call, id string, inputs object) error {
-	cluster, isMaster := masterOf(names.Last(id), tagsOf(inputs))
+	cluster, isMaster := masterOf(armid.Name(id), tagsOf(inputs))
 	if !isMaster {
 		return nil
 	}
-	refusal := fmt.Sprintf("refusing to replace or delete %s, a master of a live cluster; %s; %s", names.Last(id), lostMaster, provider.WholeDestroy)
-	return call.RefuseIfLive(ctx, names.Last(string(names.GroupOf(id))), cluster, refusal)
+	refusal := fmt.Sprintf("refusing to replace or delete %s, a master of a live cluster; %s; %s", armid.Name(id), lostMaster, provider.WholeDestroy)
+	return call.RefuseIfLive(ctx, armid.GroupOf(id).Name(), cluster, refusal)
 }
 
 // keepFoundation is for what the masters stand on, and what holds the cluster's data or addresses.
@@ -59,6 +61,6 @@ func keepFoundation(ctx context.Context, call *provider.Call, id string, inputs 
 	if cluster == "" {
 		return nil
 	}
-	refusal := fmt.Sprintf("refusing to replace or delete %s, which a live cluster stands on; %s", names.Last(id), provider.WholeDestroy)
-	return call.RefuseIfLive(ctx, names.Last(string(names.GroupOf(id))), cluster, refusal)
+	refusal := fmt.Sprintf("refusing to replace or delete %s, which a live cluster stands on; %s", armid.Name(id), provider.WholeDestroy)
+	return call.RefuseIfLive(ctx, armid.GroupOf(id).Name(), cluster, refusal)
 }

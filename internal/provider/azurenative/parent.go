@@ -7,38 +7,33 @@ import (
 	"sync"
 	"time"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-// parentOf returns the ID of the resource that a child is part of, or "".
-func parentOf(id string) string {
-	const topLevel = 9 // "", subscriptions, ID, resourceGroups, name, providers, namespace, type, name
-	if segments := strings.Split(id, "/"); len(segments) > topLevel {
-		return strings.Join(segments[:topLevel], "/")
-	}
-	return ""
+// parentLocks has the parts of one resource written in turn, since a stamp refuses them at once.
+type parentLocks struct {
+	byID sync.Map
 }
 
-// parentLocks has children of one resource written in turn, since a stamp refuses them at once.
-var parentLocks sync.Map
-
-func lock(id string) (unlock func()) {
-	key := strings.ToLower(cmp.Or(parentOf(id), id))
-	found, _ := parentLocks.LoadOrStore(key, new(sync.Mutex))
+func (l *parentLocks) lock(id string) (unlock func()) {
+	key := strings.ToLower(cmp.Or(armid.Parent(id), id))
+	found, _ := l.byID.LoadOrStore(key, new(sync.Mutex))
 	mu, _ := found.(*sync.Mutex)
 	mu.Lock()
 	return mu.Unlock
 }
 
-// mend writes a failed parent as it stands. A child's delete that failed can leave the child gone
+// repairParent writes a failed parent as it stands. A child's delete that failed can leave the child gone
 // and its parent Failed, and nothing that refers to the parent can be written until then.
-func mend(ctx context.Context, c *stamp.Client, id string) error {
+func repairParent(ctx context.Context, c *stamp.Client, id string) error {
 	return stamp.Reconcile(ctx, func() error {
 		live, err := findAtRest(ctx, c, id)
 		if err != nil || provisioningState(live) != "Failed" {
 			return err
 		}
-		return c.Put(ctx, id, live, stamp.Precondition{ETag: text(live, "etag")})
+		return c.Put(ctx, id, live, stamp.Precondition{ETag: property.Text(live, "etag")})
 	})
 }
 
@@ -59,4 +54,6 @@ func findAtRest(ctx context.Context, c *stamp.Client, id string) (object, error)
 	}
 }
 
-func provisioningState(live object) string { return text(live, "properties.provisioningState") }
+func provisioningState(live object) string {
+	return property.Text(live, "properties.provisioningState")
+}

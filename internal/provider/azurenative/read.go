@@ -5,9 +5,9 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Read implements provider.Resource.
@@ -20,7 +20,7 @@ func (k *kind) Read(ctx context.Context, call *provider.Call) (*provider.Result,
 	if err != nil || live == nil || titleOf(live, call.Inputs, call.State) == foreign {
 		return nil, err
 	}
-	inputs := k.observe(call.Inputs, live, nil)
+	inputs := k.Inputs(call.Inputs, live)
 	// Without our marks in its inputs, a Delete could not tell whose the resource is, or that it is a master.
 	for _, field := range tagFields {
 		if marks := marksOf(call.Inputs, field); len(marks) > 0 {
@@ -30,14 +30,7 @@ func (k *kind) Read(ctx context.Context, call *provider.Call) (*provider.Result,
 			inputs[field] = tags
 		}
 	}
-	return &provider.Result{Inputs: inputs, Outputs: k.observe(call.Inputs, live, computed)}, nil
-}
-
-// observe flattens a reply. Fields that cannot change keep their inputs: a
-// stamp that merely words one differently must not cost a VM.
-func (k *kind) observe(inputs, live object, extra []string) object {
-	seen, _ := k.shape.project(inputs, live, extra).(object)
-	return overlay(seen, inputs, k.fixedPaths())
+	return &provider.Result{Inputs: inputs, Outputs: k.Outputs(call.Inputs, live)}, nil
 }
 
 // tagFields are the inputs that hold tags. A record set calls them metadata.

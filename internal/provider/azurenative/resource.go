@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
@@ -14,9 +15,9 @@ import (
 // Create implements provider.Resource.
 func (k *kind) Create(ctx context.Context, call *provider.Call) (*provider.Result, error) {
 	if call.Preview {
-		inputs := k.idInputs()
+		inputs := k.IDInputs()
 		result := &provider.Result{Outputs: object{}}
-		if name := text(call.Inputs, inputs[len(inputs)-1]); name != "" {
+		if name := property.Text(call.Inputs, inputs[len(inputs)-1]); name != "" {
 			result.Outputs["name"] = name
 		}
 		return result, nil
@@ -30,8 +31,8 @@ func (k *kind) Update(ctx context.Context, call *provider.Call) (*provider.Resul
 		return k.converge(ctx, call)
 	}
 	// What does not change stays known, so that no dependant seems to change either.
-	changed := topFields(provider.ChangedPaths(call.OldInputs, call.Inputs))
-	return &provider.Result{ID: call.ID, Outputs: without(call.State, changed)}, nil
+	changed := topFields(property.ChangedPaths(call.OldInputs, call.Inputs))
+	return &provider.Result{ID: call.ID, Outputs: property.Without(call.State, changed)}, nil
 }
 
 // errForeign marks a resource that is not this stack's to touch.
@@ -42,8 +43,8 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	if err != nil {
 		return nil, err
 	}
-	id := k.id(c, call.Inputs)
-	defer lock(id)()
+	id := c.Subscription() + k.Path(call.Inputs)
+	defer k.locks.lock(id)()
 	var sent bool
 	failure := stamp.Reconcile(ctx, func() error { return k.put(ctx, c, id, call, &sent) })
 	if failure != nil && sent && k.judge != nil {
@@ -65,7 +66,7 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	if titleOf(live, call.Inputs, nil) != ours {
 		return nil, cmp.Or(failure, fmt.Errorf("%s was taken by another stack at the same moment", id))
 	}
-	return &provider.Result{ID: id, Outputs: k.observe(call.Inputs, live, computed)}, failure
+	return &provider.Result{ID: id, Outputs: k.Outputs(call.Inputs, live)}, failure
 }
 
 // put makes one attempt at read, merge and guarded write.
@@ -84,7 +85,7 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 			return err
 		}
 	}
-	if live == nil && !call.Creating() && len(k.createOnly) > 0 {
+	if live == nil && !call.Creating() && k.SetOnlyAtCreation() {
 		return fmt.Errorf("%s is gone; run `pulumi up --refresh` to make it again", id)
 	}
 	if live == nil && k.prepare != nil {
@@ -96,11 +97,8 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 	if live != nil {
 		return k.update(ctx, c, id, call, live)
 	}
-	body, _ := k.body(call.Inputs)
-	if _, located := k.shape["location"]; located && body["location"] == nil {
-		body["location"] = c.Config.Region
-	}
-	return c.Put(ctx, id, body, stamp.Precondition{Absent: k.dns})
+	body, _ := k.Body(call.Inputs, c.Config.Region)
+	return c.Put(ctx, id, body, stamp.Precondition{Absent: k.isDNS()})
 }
 
 // claim decides whether a live resource is ours to write over. A create finds
@@ -112,28 +110,19 @@ func (k *kind) claim(ctx context.Context, c *stamp.Client, id string, call *prov
 		return nil, fmt.Errorf("%s %w", id, errForeign)
 	case !call.Creating() || sent && title == ours:
 		return live, nil
-	case !k.mayAdopt(id, live, call.Inputs):
+	case !k.mayAdopt(live, call.Inputs):
 		return nil, fmt.Errorf("%s %w; choose another name, or delete it", id, errForeign)
 	}
-	seen, _ := k.shape.project(call.Inputs, live, nil).(object)
-	if len(provider.ChangedPaths(overlay(call.Inputs, seen, k.createOnly), call.Inputs)) > 0 || fromBeforeRestart(live, call.Inputs) {
+	if k.Outdated(live, call.Inputs) || fromBeforeRestart(live, call.Inputs) {
 		return nil, k.removeIfAllowed(ctx, c, id, call)
 	}
 	return live, nil
 }
 
 // mayAdopt reports whether a resource that is in no state is ours. One that takes no tags is, if it is just what we would make.
-func (k *kind) mayAdopt(id string, live, inputs object) bool {
-	if k.isAnonymous(id) {
-		return k.matches(live, inputs)
+func (k *kind) mayAdopt(live, inputs object) bool {
+	if k.takesNoTags() {
+		return k.Matches(live, inputs)
 	}
 	return tagsOf(inputs).Owner() != "" && titleOf(live, inputs, nil) == ours
-}
-
-// isAnonymous is true of subnets and security rules, which take no tags.
-func (k *kind) isAnonymous(id string) bool { return parentOf(id) != "" && !k.dns }
-
-func (k *kind) matches(live, inputs object) bool {
-	seen, _ := k.shape.project(inputs, live, nil).(object)
-	return len(provider.ChangedPaths(seen, inputs)) == 0
 }

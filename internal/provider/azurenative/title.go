@@ -3,6 +3,7 @@ package azurenative
 import (
 	"cmp"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -25,7 +26,7 @@ const (
 // titleOf compares a live resource with the inputs and outputs that we have of it. Before a create there are no outputs.
 func titleOf(live, inputs, outputs object) title {
 	owner, found := tagsOf(inputs).Owner(), tagsOf(live).Owner()
-	recorded, current := incarnation(outputs), incarnation(live[properties])
+	recorded, current := incarnation(outputs), incarnation(live["properties"])
 	known := recorded != "" && current != ""
 	remade := known && recorded != current
 	switch {
@@ -44,14 +45,14 @@ func titleOf(live, inputs, outputs object) title {
 // incarnation tells one object from the next of the same name, for the types that a stamp gives such a field.
 func incarnation(value any) string {
 	fields, _ := value.(object)
-	return cmp.Or(text(fields, "vmId"), text(fields, "resourceGuid"), text(fields, "creationTime"))
+	return cmp.Or(property.Text(fields, "vmId"), property.Text(fields, "resourceGuid"), property.Text(fields, "creationTime"))
 }
 
 // tagsOf reads the tags or DNS metadata of inputs, or of a reply.
 func tagsOf(fields object) stamp.Tags {
 	tags := stamp.Tags{}
 	for _, path := range []string{"tags", "metadata", "properties.metadata"} {
-		found, _ := lookup(fields, path).(object)
+		found, _ := property.Lookup(fields, path).(object)
 		for key, value := range found {
 			tags[key], _ = value.(string)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 )
 
@@ -73,7 +74,7 @@ func TestAMarkThatHasGoneIsAChange(t *testing.T) {
 func TestAnImageOutlastsAPreviewOfItsBlobsUpload(t *testing.T) {
 	const old = `storageProfile: {osDisk: {blobUri: "https://a/rhcos.vhd"}}`
 	image := kinds["compute:Image"]
-	unknown := object{"storageProfile": object{"osDisk": object{"blobUri": provider.Unknown{}}}}
+	unknown := object{"storageProfile": object{"osDisk": object{"blobUri": property.Unknown{}}}}
 	assert.Empty(t, image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: unknown}))
 	assert.Equal(t, []provider.Change{{Path: "storageProfile.osDisk.blobUri", Replace: true}},
 		image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: parse(t, `storageProfile: {osDisk: {blobUri: "https://b/rhcos.vhd"}}`)}))

@@ -4,20 +4,21 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
-	"time"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-func prepareVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
+func (b *vmBatch) prepareVM(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
 	if err := requireBootstrap(ctx, c, id, call); err != nil {
 		return err
 	}
-	if err := joinBatch(ctx, c, call); err != nil {
+	if err := b.join(ctx, c, call); err != nil {
 		return err
 	}
 	diskID, ours, err := leftoverDisk(ctx, c, id, call.Inputs)
@@ -30,41 +31,12 @@ func prepareVM(ctx context.Context, c *stamp.Client, id string, call *provider.C
 	return c.Delete(ctx, diskID)
 }
 
-// batchSlots holds one entry for each VM started within the last pause. A plugin process serves one provider.
-var (
-	batchSlots chan struct{}
-	makeSlots  sync.Once
-)
-
-// joinBatch waits for a place in a batch.
-func joinBatch(ctx context.Context, c *stamp.Client, call *provider.Call) error {
-	batch := c.Config.VMBatch
-	if batch.Size <= 0 {
-		return nil
-	}
-	pause, err := time.ParseDuration(batch.Pause)
-	if err != nil {
-		return fmt.Errorf("stamp.vmBatch.pause: %w", err)
-	}
-	makeSlots.Do(func() { batchSlots = make(chan struct{}, batch.Size) })
-	if len(batchSlots) == batch.Size {
-		call.Status(fmt.Sprintf("waiting for a place in the next batch of %d VMs (stamp.vmBatch)", batch.Size))
-	}
-	select {
-	case batchSlots <- struct{}{}:
-		time.AfterFunc(pause, func() { <-batchSlots })
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
 // osDiskOf names the disk that a stamp makes for a VM with these inputs, or returns "".
 func osDiskOf(inputs object) string {
-	if text(inputs, "storageProfile.osDisk.createOption") != "FromImage" {
+	if property.Text(inputs, "storageProfile.osDisk.createOption") != "FromImage" {
 		return ""
 	}
-	return text(inputs, "storageProfile.osDisk.name")
+	return property.Text(inputs, "storageProfile.osDisk.name")
 }
 
 // leftoverDisk finds a disk with the name of a vanished VM's OS disk, which a stamp does not delete with its VM.
@@ -73,7 +45,7 @@ func leftoverDisk(ctx context.Context, c *stamp.Client, vmID string, inputs obje
 	if name == "" || owner == "" {
 		return "", false, nil
 	}
-	id = names.GroupOf(vmID).Resource(names.TypeDisk, name)
+	id = armid.GroupOf(vmID).Resource(armtype.Disk, name)
 	disk, err := find(ctx, c, id)
 	if err != nil || disk == nil {
 		return "", false, err
@@ -135,7 +107,7 @@ func awaitVM(ctx context.Context, c *stamp.Client, id string, call *provider.Cal
 
 // neverStarted reports whether a failed VM is no node, so that no driver can be attaching a disk to it.
 func neverStarted(ctx context.Context, c *stamp.Client, id string, live object) (bool, error) {
-	if disks, _ := lookup(live, "properties.storageProfile.dataDisks").([]any); len(disks) > 0 {
+	if disks, _ := property.Lookup(live, "properties.storageProfile.dataDisks").([]any); len(disks) > 0 {
 		return false, nil
 	}
 	view, err := c.View(ctx, id)

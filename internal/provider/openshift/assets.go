@@ -6,20 +6,19 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-type assetsStep = provider.Step[spec.InstallAssets, spec.InstallAssetsState]
+type assetsStep = provider.Step[schema.InstallAssets, schema.InstallAssetsState]
 
 // installAssets reads its inputs once: new assets would be a new cluster.
 // Only Identity asks for that, when an unfinished install has to begin again.
 func installAssets() provider.Resource {
-	return provider.Typed[spec.InstallAssets, spec.InstallAssetsState]{
-		Replaces: []string{"restarts"},
-		Secrets:  spec.SecretAssets(),
+	return provider.Typed[schema.InstallAssets, schema.InstallAssetsState]{
 		OnCheck:  checkAssets,
 		OnCreate: generateAssets,
 		OnDelete: func(ctx context.Context, s assetsStep) error {
@@ -53,7 +52,7 @@ func checkInstaller(ctx context.Context, path, began string) error {
 	return err
 }
 
-func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAssetsState, _ error) {
+func generateAssets(ctx context.Context, s assetsStep) (assets schema.InstallAssetsState, _ error) {
 	c, err := s.Stamp(ctx)
 	if err != nil {
 		return assets, err
@@ -66,15 +65,15 @@ func generateAssets(ctx context.Context, s assetsStep) (assets spec.InstallAsset
 	if err != nil {
 		return assets, err
 	}
+	description.Registry = s.In.Registry
 	s.Status("running openshift-install " + s.In.Release)
 	return installer.Installer{Path: s.In.Installer}.Generate(ctx, installer.Request{
 		Cluster:   description,
 		Manifests: s.In.Manifests,
-		Registry:  s.In.Registry,
 	})
 }
 
-func describeCluster(c *stamp.Client, infraID, group string, topology spec.Topology, settings spec.Settings) manifest.Cluster {
+func describeCluster(c *stamp.Client, infraID, group string, topology spec.Topology, settings schema.Settings) manifest.Cluster {
 	return manifest.Cluster{
 		InfraID: infraID, ResourceGroup: group, Topology: topology, Settings: settings,
 		Stamp: c.Config, Endpoints: c.Endpoints, Deployer: c.Principal,

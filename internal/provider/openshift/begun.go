@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // hasBegun reports whether the stamp holds something that an owner has made. A master of the
@@ -25,12 +26,12 @@ func hasBegun(ctx context.Context, c *stamp.Client, groupName, infraID, owner st
 	}
 	resources, err := c.Resources(ctx, id)
 	return slices.ContainsFunc(resources, func(r stamp.Resource) bool {
-		isMaster := r.Is(names.TypeVM) && slices.Contains(names.Cluster(infraID).Masters(), strings.ToLower(r.Name))
+		isMaster := r.Is(armtype.VM) && slices.Contains(names.Cluster(infraID).Masters(), strings.ToLower(r.Name))
 		return r.Tags.Owner() == owner || isMaster && r.Tags.Owner() == ""
 	}), err
 }
 
-type sweeperStep = provider.Step[spec.Sweeper, provider.None]
+type sweeperStep = provider.Step[schema.Sweeper, provider.None]
 
 // checkSweeper refuses to replace the root of a guarded stack. The engine would take all else as deleted with it.
 func checkSweeper(ctx context.Context, s sweeperStep) error {
@@ -57,6 +58,12 @@ func keepOwner(ctx context.Context, s sweeperStep, lost []string) error {
 		return nil
 	}
 	return refuseIfBegun(ctx, s, "refusing to replace or delete the Identity, which holds the stack's owner ID")
+}
+
+// keepTarget refuses to point a Sweeper elsewhere, which would leave the cluster that it has without one.
+func keepTarget(ctx context.Context, s sweeperStep) error {
+	s.In = s.Old
+	return refuseIfBegun(ctx, s, "refusing to give this Sweeper another cluster or owner")
 }
 
 func refuseIfBegun(ctx context.Context, s sweeperStep, refusal string) error {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
 )
@@ -16,13 +16,11 @@ const (
 	vhdBlob      = "rhcos.vhd"
 )
 
-type uploadStep = provider.Step[spec.VhdUpload, spec.VhdUploadState]
+type uploadStep = provider.Step[schema.VhdUpload, schema.VhdUploadState]
 
 // vhdUpload exists only while its blob is marked complete, so no image is made from any other.
 func vhdUpload() provider.Resource {
-	return provider.Typed[spec.VhdUpload, spec.VhdUploadState]{
-		Replaces: []string{"storageAccountId"},
-		Updates:  []string{"*"},
+	return provider.Typed[schema.VhdUpload, schema.VhdUploadState]{
 		OnCreate: upload,
 		OnUpdate: uploadIfChanged,
 		OnRead: func(ctx context.Context, s uploadStep) (bool, error) {
@@ -40,14 +38,14 @@ func vhdUpload() provider.Resource {
 }
 
 // uploadIfChanged does not so much as contact the source for a renewed SAS.
-func uploadIfChanged(ctx context.Context, s uploadStep) (spec.VhdUploadState, error) {
+func uploadIfChanged(ctx context.Context, s uploadStep) (schema.VhdUploadState, error) {
 	if vhd.SameFile(s.Old.Source, s.In.Source) && s.Old.SHA256 == s.In.SHA256 {
 		return s.Out, nil
 	}
 	return upload(ctx, s)
 }
 
-func upload(ctx context.Context, s uploadStep) (state spec.VhdUploadState, _ error) {
+func upload(ctx context.Context, s uploadStep) (state schema.VhdUploadState, _ error) {
 	c, err := s.Stamp(ctx)
 	if err != nil {
 		return state, err
@@ -70,15 +68,13 @@ func upload(ctx context.Context, s uploadStep) (state spec.VhdUploadState, _ err
 	if err := image.Upload(ctx, blob); err != nil {
 		return state, fmt.Errorf("image.source: %w", err)
 	}
-	return spec.VhdUploadState{BlobURL: blob.URL()}, nil
+	return schema.VhdUploadState{BlobURL: blob.URL()}, nil
 }
 
 // blobContainer goes with its account, so it has no Delete.
 func blobContainer() provider.Resource {
-	return provider.Typed[spec.BlobContainer, spec.RegistryStorage]{
-		Replaces: []string{"*"},
-		Secrets:  []string{"key"},
-		OnCreate: func(ctx context.Context, s provider.Step[spec.BlobContainer, spec.RegistryStorage]) (state spec.RegistryStorage, _ error) {
+	return provider.Typed[schema.BlobContainer, schema.RegistryStorage]{
+		OnCreate: func(ctx context.Context, s provider.Step[schema.BlobContainer, schema.RegistryStorage]) (state schema.RegistryStorage, _ error) {
 			c, err := s.Stamp(ctx)
 			if err != nil {
 				return state, err
@@ -88,7 +84,7 @@ func blobContainer() provider.Resource {
 				return state, err
 			}
 			_, err = account.EnsureContainer(ctx, s.In.Name)
-			return spec.RegistryStorage{Account: names.Last(s.In.StorageAccountID), Container: s.In.Name, Key: account.Key()}, err
+			return schema.RegistryStorage{Account: armid.Name(s.In.StorageAccountID), Container: s.In.Name, Key: account.Key()}, err
 		},
 	}
 }

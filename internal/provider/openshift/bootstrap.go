@@ -2,41 +2,43 @@ package openshift
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"time"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-type bootstrapStep = provider.Step[spec.Bootstrap, spec.BootstrapState]
+type bootstrapStep = provider.Step[schema.Bootstrap, schema.BootstrapState]
 
 // bootstrap stays in the state after BootstrapComplete has removed its VM. It
 // has no Read, so that no refresh finds it gone and no later run brings it back.
 func bootstrap() provider.Resource {
-	return provider.Typed[spec.Bootstrap, spec.BootstrapState]{
-		Replaces: []string{"assetsCreatedAt"},
+	return provider.Typed[schema.Bootstrap, schema.BootstrapState]{
 		OnCreate: startBootstrap,
 		OnDelete: func(ctx context.Context, s bootstrapStep) error { return abandonBootstrap(ctx, s, s.Out) },
 	}
 }
 
-func startBootstrap(ctx context.Context, s bootstrapStep) (state spec.BootstrapState, _ error) {
+func startBootstrap(ctx context.Context, s bootstrapStep) (state schema.BootstrapState, _ error) {
 	c, err := s.Stamp(ctx)
 	if err != nil {
 		return state, err
 	}
-	state = spec.BootstrapState{
-		VMID:              c.Group(s.In.ResourceGroup).Resource(names.TypeVM, s.In.Name),
+	state = schema.BootstrapState{
+		VMID:              c.Group(s.In.ResourceGroup).Resource(armtype.VM, s.In.Name),
 		StorageAccountID:  s.In.StorageAccountID,
 		AvailabilitySetID: s.In.AvailabilitySetID,
 		OwnerID:           stamp.Tags(s.In.Tags).Owner(),
 		AssetsCreatedAt:   s.In.AssetsCreatedAt,
 	}
-	if over, err := c.IsLive(ctx, names.GroupOf(state.VMID), clusterOf(s.In)); err != nil || over {
+	if over, err := c.IsLive(ctx, armid.GroupOf(state.VMID), clusterOf(s.In)); err != nil || over {
 		return state, err
 	}
 	if err := checkAssetsAge(s.Call, s.In.AssetsCreatedAt); err != nil {
@@ -58,19 +60,30 @@ func startBootstrap(ctx context.Context, s bootstrapStep) (state spec.BootstrapS
 		return state, err
 	}
 	s.Status("starting the bootstrap VM")
-	nicID := nicOf(state.VMID)
-	err = stamp.Reconcile(ctx, func() error { return c.Put(ctx, nicID, bootstrapNIC(s.In, c.Config.Region), stamp.Precondition{}) })
-	if err != nil {
+	if err := create(ctx, c, armtype.NIC, s.In.NIC); err != nil {
 		return state, err
 	}
-	vm := bootstrapVM(s.In, c.Config.Region, nicID, account.Endpoint, shim)
-	err = stamp.Reconcile(ctx, func() error { return c.Put(ctx, state.VMID, vm, stamp.Precondition{}) })
+	rest := property.Map{
+		"osProfile":      property.Map{"customData": base64.StdEncoding.EncodeToString(shim)},
+		"networkProfile": property.Map{"networkInterfaces": []any{property.Map{"id": nicOf(state.VMID)}}},
+	}
+	err = create(ctx, c, armtype.VM, property.Overlay(s.In.VM, rest, []string{"osProfile.customData", "networkProfile"}))
 	return state, withFindings(ctx, s.Call, s.JudgeVMWrite(ctx, c, state.VMID, err), nil, state.VMID)
+}
+
+// create makes a resource from the inputs that the azure-native plugin would take for it.
+func create(ctx context.Context, c *stamp.Client, resourceType string, inputs property.Map) error {
+	row := armtype.Named(resourceType)
+	body, lacking := row.Body(inputs, c.Config.Region)
+	if len(lacking) > 0 {
+		return fmt.Errorf("%s: not among the fields of %s at a stamp's API versions", strings.Join(lacking, ", "), resourceType)
+	}
+	return stamp.Reconcile(ctx, func() error { return c.Put(ctx, c.Subscription()+row.Path(inputs), body, stamp.Precondition{}) })
 }
 
 // keepBootstrap reports whether a run that was stopped left a running VM of ours with this very config.
 // A late one is kept too: the stamp cannot tell whether it has come up since, and a new one would start its pulls again.
-func keepBootstrap(ctx context.Context, s bootstrapStep, b spec.BootstrapState) (bool, error) {
+func keepBootstrap(ctx context.Context, s bootstrapStep, b schema.BootstrapState) (bool, error) {
 	c, err := s.Stamp(ctx)
 	if err != nil {
 		return false, err
@@ -101,5 +114,5 @@ func checkAssetsAge(call *provider.Call, createdAt string) error {
 		return err
 	}
 	return fmt.Errorf("the install assets date from %s, and their certificates last 24 hours; renew them with `%s`",
-		createdAt, replaceCommand(call, spec.TypeInstallAssets))
+		createdAt, replaceCommand(call, schema.TypeInstallAssets))
 }

@@ -5,20 +5,22 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-func clusterOf(in spec.Bootstrap) names.Cluster {
+func clusterOf(in schema.Bootstrap) names.Cluster {
 	return names.Cluster(strings.TrimSuffix(in.Name, names.Cluster("").Bootstrap()))
 }
 
 // abandonBootstrap removes a bootstrap machine that may not have done its work.
 // It says so on the stamp first, since masters without one would pass for a live cluster's.
-func abandonBootstrap(ctx context.Context, s bootstrapStep, b spec.BootstrapState) error {
+func abandonBootstrap(ctx context.Context, s bootstrapStep, b schema.BootstrapState) error {
 	c, err := s.Stamp(ctx)
 	if err != nil {
 		return err
@@ -28,7 +30,7 @@ func abandonBootstrap(ctx context.Context, s bootstrapStep, b spec.BootstrapStat
 		return err
 	}
 	if vm != nil && vm.Tags.Owner() == b.OwnerID {
-		live, err := c.IsLive(ctx, names.GroupOf(b.VMID), clusterOf(s.In))
+		live, err := c.IsLive(ctx, armid.GroupOf(b.VMID), clusterOf(s.In))
 		if err == nil && !live {
 			err = recordBootstrap(ctx, c, b, names.Restarting)
 		}
@@ -40,12 +42,12 @@ func abandonBootstrap(ctx context.Context, s bootstrapStep, b spec.BootstrapStat
 }
 
 // recordBootstrap writes to the stamp, where the record outlives a killed run and `--replace`.
-func recordBootstrap(ctx context.Context, c *stamp.Client, b spec.BootstrapState, value string) error {
+func recordBootstrap(ctx context.Context, c *stamp.Client, b schema.BootstrapState, value string) error {
 	return c.EditTags(ctx, b.AvailabilitySetID, stamp.Tags{names.BootstrapTag: value})
 }
 
 // removeBootstrap deletes the config first, since that holds the cluster's keys.
-func removeBootstrap(ctx context.Context, call *provider.Call, b spec.BootstrapState) error {
+func removeBootstrap(ctx context.Context, call *provider.Call, b schema.BootstrapState) error {
 	c, err := call.Stamp(ctx)
 	if err != nil {
 		return err
@@ -69,5 +71,5 @@ func removeBootstrap(ctx context.Context, call *provider.Call, b spec.BootstrapS
 }
 
 func nicOf(vmID string) string {
-	return names.GroupOf(vmID).Resource(names.TypeNIC, names.NIC(names.Last(vmID)))
+	return armid.GroupOf(vmID).Resource(armtype.NIC, names.NIC(armid.Name(vmID)))
 }

@@ -4,16 +4,16 @@ import (
 	"context"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-type completeStep = provider.Step[spec.BootstrapComplete, provider.None]
+type completeStep = provider.Step[schema.BootstrapComplete, provider.None]
 
 // bootstrapComplete removes the bootstrap machine, since the engine cannot create and delete a resource in one run.
 func (cs *clusters) bootstrapComplete() provider.Resource {
-	return provider.Typed[spec.BootstrapComplete, provider.None]{
+	return provider.Typed[schema.BootstrapComplete, provider.None]{
 		OnCreate: func(ctx context.Context, s completeStep) (none provider.None, _ error) {
 			c, err := s.Stamp(ctx)
 			if err != nil {
@@ -35,7 +35,7 @@ func (cs *clusters) bootstrapComplete() provider.Resource {
 	}
 }
 
-func awaitControlPlane(ctx context.Context, api *cluster.Client, wait *cluster.Wait, masters []spec.Machine) error {
+func awaitControlPlane(ctx context.Context, api *cluster.Client, wait *cluster.Wait, masters []schema.Machine) error {
 	// Bootstrap approves every CSR, but may stop before the masters' last.
 	defer api.Admit(masters...)()
 	for _, step := range []struct {

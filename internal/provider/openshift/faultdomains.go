@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // masterFaultDomains chooses for a new cluster. With two, one host holds two masters, and its loss takes etcd's quorum.
-func masterFaultDomains(in spec.Identity, sku string) (int, error) {
+func masterFaultDomains(in schema.Identity, sku string) (int, error) {
 	masters, others := in.ControlPlaneFaultDomains, in.StampFaultDomains
 	if sku != names.Basic {
 		return cmp.Or(masters, others, spec.MaxFaultDomains), nil

@@ -7,8 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 func TestTheFaultDomainsOfNewMasters(t *testing.T) {
@@ -25,7 +26,7 @@ func TestTheFaultDomainsOfNewMasters(t *testing.T) {
 		"both keys may agree on the shared set": {sku: names.Basic, controlPlane: 3, stamp: 3, want: 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := masterFaultDomains(spec.Identity{ControlPlaneFaultDomains: tc.controlPlane, StampFaultDomains: tc.stamp}, tc.sku)
+			got, err := masterFaultDomains(schema.Identity{ControlPlaneFaultDomains: tc.controlPlane, StampFaultDomains: tc.stamp}, tc.sku)
 			require.NoError(t, err)
 			assert.Equal(t, tc.want, got)
 		})
@@ -33,14 +34,14 @@ func TestTheFaultDomainsOfNewMasters(t *testing.T) {
 }
 
 func TestTwoNumbersForOneSharedSetAreRefused(t *testing.T) {
-	_, err := masterFaultDomains(spec.Identity{ControlPlaneFaultDomains: 3, StampFaultDomains: 2}, names.Basic)
+	_, err := masterFaultDomains(schema.Identity{ControlPlaneFaultDomains: 3, StampFaultDomains: 2}, names.Basic)
 	assert.ErrorContains(t, err, "controlPlane.faultDomains: is 3 and stamp.faultDomains is 2")
 }
 
 func TestMastersFromBeforeTheKeyKeepTheStampsFaultDomains(t *testing.T) {
 	asking := func(faultDomains int) error {
 		fixed := map[string]string{"stamp.faultDomains": "2"}
-		s := identityStep{Old: spec.Identity{Fixed: fixed}, In: spec.Identity{Fixed: fixed, ControlPlaneFaultDomains: faultDomains}}
+		s := identityStep{Old: schema.Identity{Fixed: fixed}, In: schema.Identity{Fixed: fixed, ControlPlaneFaultDomains: faultDomains}}
 		return refuseChanges(s, true)
 	}
 	require.NoError(t, asking(0))
@@ -51,9 +52,9 @@ func TestMastersFromBeforeTheKeyKeepTheStampsFaultDomains(t *testing.T) {
 func TestASharedSetIsHeldToTheNumberThatItHas(t *testing.T) {
 	asking := func(faultDomains int) error {
 		return refuseChanges(identityStep{
-			Old: spec.Identity{Fixed: map[string]string{"stamp.faultDomains": "2"}},
-			In:  spec.Identity{Fixed: map[string]string{"stamp.faultDomains": strconv.Itoa(faultDomains)}, StampFaultDomains: faultDomains},
-			Out: spec.IdentityState{LoadBalancerSKU: names.Basic, MasterFaultDomains: 3},
+			Old: schema.Identity{Fixed: map[string]string{"stamp.faultDomains": "2"}},
+			In:  schema.Identity{Fixed: map[string]string{"stamp.faultDomains": strconv.Itoa(faultDomains)}, StampFaultDomains: faultDomains},
+			Out: schema.Store(spec.IdentityState{LoadBalancerSKU: names.Basic, MasterFaultDomains: 3}),
 		}, true)
 	}
 	require.NoError(t, asking(3))

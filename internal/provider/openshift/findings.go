@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -63,13 +63,13 @@ func gatherFindings(ctx context.Context, call *provider.Call, api *cluster.Clien
 		cancel()
 	}
 	if c, err := call.Stamp(ctx); err == nil && len(vmIDs) > 0 {
-		group := names.GroupOf(vmIDs[0])
+		group := armid.GroupOf(vmIDs[0])
 		f.note("balancers.txt")(c.DescribeBalancers(ctx, group))
 		f.balancers, _ = listBalancers(ctx, c, group) // balancers.txt has the error
 		f.addVMs(ctx, c, api, vmIDs)
 	}
 	if api != nil {
-		f.summary = append(f.summary, f.note("operators.txt")(api.AilingOperators(ctx))...)
+		f.summary = append(f.summary, f.note("operators.txt")(api.DegradedOperators(ctx))...)
 		f.note("pending-csrs.txt")(api.PendingCSRs(ctx))
 	}
 	return f
@@ -130,7 +130,7 @@ func (f *findings) save(call *provider.Call) (string, error) {
 	return dir, err
 }
 
-func machineIDs(machines []spec.Machine) (ids []string) {
+func machineIDs(machines []schema.Machine) (ids []string) {
 	for _, m := range machines {
 		ids = append(ids, m.ID)
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // balancer is as much of a load balancer as tells where a VM's traffic can go.
@@ -38,8 +40,8 @@ type balancerRule struct {
 
 type balancers []balancer
 
-func listBalancers(ctx context.Context, c *stamp.Client, group names.GroupID) (balancers, error) {
-	return stamp.List[balancer](ctx, c, string(group)+"/providers/"+names.TypeBalancer)
+func listBalancers(ctx context.Context, c *stamp.Client, group armid.GroupID) (balancers, error) {
+	return stamp.List[balancer](ctx, c, string(group)+"/providers/"+armtype.Balancer)
 }
 
 // poolsOf lists, in lower case, the pools that hold a NIC.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
@@ -24,7 +24,7 @@ type vmFindings struct {
 func (f *findings) addVMs(ctx context.Context, c *stamp.Client, api *cluster.Client, vmIDs []string) {
 	var emptyLogs []string
 	for _, id := range vmIDs {
-		vm := vmFindings{id: id, name: names.Last(id)}
+		vm := vmFindings{id: id, name: armid.Name(id)}
 		view, err := c.View(ctx, id)
 		switch {
 		case stamp.IsNotFound(err):
@@ -34,7 +34,7 @@ func (f *findings) addVMs(ctx context.Context, c *stamp.Client, api *cluster.Cli
 			f.sum(vm, "could not be examined: %v", err)
 		default:
 			// The stamp's word on a late VM may be out of date, so the cluster's comes first.
-			vm.up = f.apiAnswers && !errors.Is(api.Joined(ctx, spec.Machine{ID: id}), cluster.ErrNotRegistered)
+			vm.up = f.apiAnswers && !errors.Is(api.Joined(ctx, schema.Machine{ID: id}), cluster.ErrNotRegistered)
 			f.addBoot(&vm, view)
 			f.addScreenshot(ctx, c, vm, view)
 			if empty := f.addSerialLog(ctx, c, vm); empty {

@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-type guardStep = provider.Step[spec.Guard, provider.None]
+type guardStep = provider.Step[schema.Guard, provider.None]
 
 // guard depends on the whole cluster, so the engine comes to it before it deletes anything else.
 func guard() provider.Resource {
-	return provider.Typed[spec.Guard, provider.None]{
+	return provider.Typed[schema.Guard, provider.None]{
 		OnLoss: func(ctx context.Context, s guardStep, lost []string) error {
 			refusal := "refusing to replace or delete what a live cluster stands on: " +
 				"its group, accounts, image, network, addresses, balancers, zone and availability sets; " + provider.WholeDestroy

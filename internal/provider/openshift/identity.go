@@ -6,32 +6,32 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-type identityStep = provider.Step[spec.Identity, spec.IdentityState]
+type identityStep = provider.Step[schema.Identity, schema.StoredIdentity]
 
 // identity freezes what a newer installer on PATH would otherwise change. It
 // freezes them when the first resource is made; until then they follow the config.
 func identity() provider.Resource {
-	save := func(ctx context.Context, s identityStep) (spec.IdentityState, error) {
-		state, err := currentIdentity(ctx, s)
-		state.OwnerID = cmp.Or(state.OwnerID, strings.ToLower(rand.Text()))
-		return state, err
+	save := func(ctx context.Context, s identityStep) (schema.StoredIdentity, error) {
+		stored, err := currentIdentity(ctx, s)
+		stored.OwnerID = cmp.Or(stored.OwnerID, strings.ToLower(rand.Text()))
+		return stored, err
 	}
-	return provider.Typed[spec.Identity, spec.IdentityState]{
-		Secrets:   []string{"signedImageUrl"},
+	return provider.Typed[schema.Identity, schema.StoredIdentity]{
+		OnRefuse:  checkFixedSettings,
 		OnDiff:    diffIdentity,
 		OnPreview: currentIdentity,
 		OnCreate:  save,
@@ -40,20 +40,20 @@ func identity() provider.Resource {
 }
 
 func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error) {
-	state, err := currentIdentity(ctx, s)
+	stored, err := currentIdentity(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	warnOfKeptFaultDomains(s, state)
+	warnOfKeptFaultDomains(s, stored.IdentityState)
 	switch {
-	case state == s.Out:
+	case stored == s.Out:
 		return nil, nil
-	case withoutSignature(state) == withoutSignature(s.Out):
+	case stored.IdentityState == schema.Store(s.Out.Facts()).IdentityState:
 		// An older state has the SAS in plain text, where a diff of the image would show it.
 		return &provider.Change{Path: "signedImageUrl"}, nil
-	case state.Restarts == s.Out.Restarts && s.In.Image != s.Old.Image:
+	case stored.Restarts == s.Out.Restarts && s.In.Image != s.Old.Image:
 		return &provider.Change{Path: "image"}, nil
-	case state.Restarts == s.Out.Restarts:
+	case stored.Restarts == s.Out.Restarts:
 		return &provider.Change{Path: "installer"}, nil
 	}
 	s.Warn(cmp.Or(restartCause(s), "network.dnsServers") + " has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
@@ -66,70 +66,60 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	return &provider.Change{Path: "fixed"}, nil
 }
 
-func withoutSignature(state spec.IdentityState) spec.IdentityState {
-	state = state.WithImageURLSplit()
-	state.SignedImageURL = ""
-	return state
-}
-
 // currentIdentity returns the facts as the state is to hold them.
-func currentIdentity(ctx context.Context, s identityStep) (spec.IdentityState, error) {
-	s.Out = s.Out.WithWholeImageURL()
-	state, err := currentFacts(ctx, s)
-	return state.WithImageURLSplit(), err
+func currentIdentity(ctx context.Context, s identityStep) (schema.StoredIdentity, error) {
+	facts, err := currentFacts(ctx, s)
+	return schema.Store(facts), err
 }
 
 func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, error) {
+	facts := s.Out.Facts()
 	c, err := s.Stamp(ctx)
 	if err != nil {
-		return s.Out, err
+		return facts, err
 	}
 	var begun bool
 	if !s.Creating() {
-		if begun, err = hasBegun(ctx, c, s.Out.ResourceGroup, s.Out.InfraID, s.Out.OwnerID); err != nil {
-			return s.Out, err
+		if begun, err = hasBegun(ctx, c, facts.ResourceGroup, facts.InfraID, facts.OwnerID); err != nil {
+			return facts, err
 		}
 	}
 	if !begun {
-		return resolveIdentity(ctx, c, s.In, s.Out)
+		return resolveIdentity(ctx, c, s.In, facts)
 	}
-	live, err := isLive(ctx, s.Call, s.Out.ResourceGroup, s.Out.InfraID)
+	live, err := isLive(ctx, s.Call, facts.ResourceGroup, facts.InfraID)
 	if err != nil {
-		return s.Out, err
+		return facts, err
 	}
-	if err := refuseChanges(s, live); err != nil {
-		return s.Out, err
-	}
-	state := s.Out
 	if !live {
-		if state, err = restartIfNeeded(ctx, c, s); err != nil {
-			return s.Out, err
+		if facts, err = restartIfNeeded(ctx, c, s); err != nil {
+			return facts, err
 		}
 	}
 	// The frozen image takes a renewed SAS, which an upload needs if the blob is ever lost.
-	if s.In.Image.Source != "" && vhd.SameFile(state.Image.Source, s.In.Image.Source) {
-		state.Image.Source = s.In.Image.Source
+	if s.In.Image.Source != "" && vhd.SameFile(facts.Image.Source, s.In.Image.Source) {
+		facts.Image.Source = s.In.Image.Source
 	}
 	if sameImage(s.Old.Image, s.In.Image) {
-		return state, nil
+		return facts, nil
 	}
-	image, err := stamp.Find[stamp.Resource](ctx, c, c.Group(state.ResourceGroup).Resource(names.TypeImage, names.Cluster(state.InfraID).Image()))
+	image, err := stamp.Find[stamp.Resource](ctx, c, c.Group(facts.ResourceGroup).Resource(armtype.Image, names.Cluster(facts.InfraID).Image()))
 	if err != nil {
-		return state, err
+		return facts, err
 	}
 	if live || image != nil && !image.Failed() {
 		s.Warn("image: has no effect once the cluster's image exists; nodes take their OS from the cluster's release")
-		return state, nil
+		return facts, nil
 	}
-	state.Image, err = resolveImage(ctx, s.In)
-	return state, err
+	facts.Image, err = resolveImage(ctx, s.In)
+	return facts, err
 }
 
 func sameImage(a, b spec.Image) bool {
 	return vhd.SameFile(a.Source, b.Source) && a.SHA256 == b.SHA256 && a.BlobURL == b.BlobURL
 }
 
-func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, old spec.IdentityState) (spec.IdentityState, error) {
+func resolveIdentity(ctx context.Context, c *stamp.Client, in schema.Identity, old spec.IdentityState) (spec.IdentityState, error) {
 	release, err := installer.Installer{Path: in.Installer}.Release(ctx)
 	if err != nil {
 		return spec.IdentityState{}, err
@@ -163,7 +153,7 @@ func resolveIdentity(ctx context.Context, c *stamp.Client, in spec.Identity, old
 	}, err
 }
 
-func resolveImage(ctx context.Context, in spec.Identity) (spec.Image, error) {
+func resolveImage(ctx context.Context, in schema.Identity) (spec.Image, error) {
 	artifacts, err := installer.Installer{Path: in.Installer}.Artifacts(ctx)
 	switch image := in.Image; {
 	case err != nil:
@@ -177,42 +167,4 @@ func resolveImage(ctx context.Context, in spec.Identity) (spec.Image, error) {
 	default:
 		return spec.Image{Source: artifacts.AzureStack.Source, SHA256: cmp.Or(image.SHA256, artifacts.AzureStack.SHA256)}, nil
 	}
-}
-
-// refuseChanges names each setting whose change would rebuild the cluster.
-func refuseChanges(s identityStep, live bool) error {
-	var problems problem.List
-	compare := func(path, was, is string) {
-		if !strings.EqualFold(was, is) {
-			problems.Addf(path, "is %q, but the cluster was built with %q and cannot change it; set it back, or destroy the cluster first", is, was)
-		}
-	}
-	compare("cluster.name", s.Old.Name, s.In.Name)
-	compare("cluster.baseDomain", s.Old.BaseDomain, s.In.BaseDomain)
-	compare("cluster.infraId", s.Out.InfraID, cmp.Or(s.In.InfraID, s.Out.InfraID))
-	compare("cluster.resourceGroup", s.Out.ResourceGroup, cmp.Or(s.In.ResourceGroup, s.Out.ResourceGroup))
-	compare("network.loadBalancerSku", s.Out.LoadBalancerSKU, cmp.Or(s.In.LoadBalancerSKU, s.Out.LoadBalancerSKU))
-	if live && s.Out.NodeDNS && !s.In.NodeDNS {
-		problems.Addf("dns.mode", "can change only on a running cluster that was installed in zone mode, or before bootstrap is over; set it back")
-	}
-	if built := builtFaultDomains(s); built != 0 && s.In.ControlPlaneFaultDomains != 0 {
-		compare("controlPlane.faultDomains", strconv.Itoa(built), strconv.Itoa(s.In.ControlPlaneFaultDomains))
-	}
-	// Behind Basic balancers either key may have given the number for the one set.
-	sharedSet := s.Out.LoadBalancerSKU == names.Basic && s.Out.MasterFaultDomains != 0
-	if sharedSet && s.In.StampFaultDomains != 0 {
-		compare("stamp.faultDomains", strconv.Itoa(s.Out.MasterFaultDomains), strconv.Itoa(s.In.StampFaultDomains))
-	}
-	for _, path := range slices.Sorted(maps.Keys(s.In.Fixed)) {
-		if sharedSet && path == "stamp.faultDomains" {
-			continue
-		}
-		// A state from before a setting existed has nothing to hold it to.
-		was, recorded := s.Old.Fixed[path]
-		mayChange := !live && (strings.HasPrefix(path, "controlPlane.") || slices.Contains(onlyInAssets, path))
-		if recorded && !mayChange {
-			compare(path, was, s.In.Fixed[path])
-		}
-	}
-	return problems.Err("with changing this cluster")
 }

@@ -7,15 +7,14 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
-type joinStep = provider.Step[spec.JoinConfig, spec.JoinConfigState]
+type joinStep = provider.Step[schema.JoinConfig, schema.JoinConfigState]
 
 // joinConfig asks the live cluster, whose config server's CA may no longer be the installer's.
 func (cs *clusters) joinConfig() provider.Resource {
-	return provider.Typed[spec.JoinConfig, spec.JoinConfigState]{
-		Secrets:  []string{"ignition"},
+	return provider.Typed[schema.JoinConfig, schema.JoinConfigState]{
 		OnDiff:   cs.diffJoinConfig,
 		OnCreate: cs.readJoinConfig,
 		OnUpdate: cs.readJoinConfig,
@@ -40,7 +39,7 @@ func (cs *clusters) pointerHasChanged(ctx context.Context, s joinStep) bool {
 	if err != nil {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, glance)
+	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
 	defer cancel()
 	pointer, certificate, err := api.WorkerPointer(ctx)
 	if err != nil {
@@ -51,7 +50,7 @@ func (cs *clusters) pointerHasChanged(ctx context.Context, s joinStep) bool {
 	return err == nil && host != "" && current != s.Out.Ignition
 }
 
-func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state spec.JoinConfigState, _ error) {
+func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state schema.JoinConfigState, _ error) {
 	api, wait, err := cs.waitOn(s.Call, s.In.API, nodeTimeout, s.In.Timeout)
 	if err != nil {
 		return state, err
@@ -79,14 +78,14 @@ func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state spec.
 }
 
 // joinHost is where a new node finds a config server with this certificate, or "" if it cannot.
-func joinHost(in spec.JoinConfig, certificate *x509.Certificate) string {
+func joinHost(in schema.JoinConfig, certificate *x509.Certificate) string {
 	if certificate.VerifyHostname(in.Host) == nil {
 		return in.Host
 	}
 	return in.Fallback
 }
 
-func joinPointer(in spec.JoinConfig, pointer []byte, host string) (string, error) {
+func joinPointer(in schema.JoinConfig, pointer []byte, host string) (string, error) {
 	if pointer == nil {
 		pointer = []byte(in.Installed)
 	}

@@ -7,22 +7,20 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
 const nodeTimeout = "timeouts.node"
 
-type nodeStep = provider.Step[spec.Node, provider.None]
+type nodeStep = provider.Step[schema.Node, provider.None]
 
 // node is created after its VM and so deleted before it, which is when to drain.
 func (cs *clusters) node() provider.Resource {
-	return provider.Typed[spec.Node, provider.None]{
-		Replaces: []string{"incarnation"},
-		Updates:  []string{"labels", "taints"},
+	return provider.Typed[schema.Node, provider.None]{
 		OnDiff: func(_ context.Context, s nodeStep) (*provider.Change, error) {
 			return labelChange(s.Old.Labels, s.In.Labels), nil
 		},
@@ -38,7 +36,7 @@ func (cs *clusters) retireNode(ctx context.Context, s nodeStep) error {
 	if err != nil {
 		return err
 	}
-	name := names.Last(s.In.Machine.ID)
+	name := armid.Name(s.In.Machine.ID)
 	// With its VM, a Node is deleted before the program has come to declare it.
 	if s.Declared && incarnation != "" && incarnation == s.In.Incarnation {
 		return fmt.Errorf("refusing to replace the Node %s alone, since a running kubelet would not register again; replace its VM instead", name)
@@ -77,7 +75,7 @@ func (cs *clusters) joinNode(ctx context.Context, s nodeStep) (none provider.Non
 	if err != nil {
 		return none, err
 	}
-	name := names.Last(s.In.Machine.ID)
+	name := armid.Name(s.In.Machine.ID)
 	defer api.Admit(s.In.Machine)()
 	marked := false
 	err = wait.For(ctx, "a worker to join", func(ctx context.Context) error {

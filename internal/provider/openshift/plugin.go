@@ -9,45 +9,48 @@ import (
 	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Plugin returns the openshift package.
 func Plugin() provider.Plugin {
-	clusters := &clusters{clients: map[spec.API]*cluster.Client{}}
-	return provider.Plugin{Name: "openshift", Version: spec.OpenShiftVersion, OnStamp: true, Resources: map[string]provider.Resource{
-		spec.TypeIdentity:          identity(),
-		spec.TypePreflight:         preflightChecks(),
-		spec.TypeVhdUpload:         vhdUpload(),
-		spec.TypeInstallAssets:     installAssets(),
-		spec.TypeSweeper:           sweeper(),
-		spec.TypeGuard:             guard(),
-		spec.TypeBootstrap:         bootstrap(),
-		spec.TypeBootstrapComplete: clusters.bootstrapComplete(),
-		spec.TypeNode:              clusters.node(),
-		spec.TypeClusterReady:      clusters.ready(),
-		spec.TypeClusterSettings:   clusters.settings(),
-		spec.TypeJoinConfig:        clusters.joinConfig(),
-		spec.TypeMachineSet:        clusters.machineSet(),
-		spec.TypeInfraPlacement:    clusters.infraPlacement(),
-		spec.TypeBlobContainer:     blobContainer(),
+	clusters := &clusters{clients: map[schema.API]*cluster.Client{}}
+	return provider.Plugin{Name: "openshift", Version: schema.OpenShiftVersion, OnStamp: true, Resources: map[string]provider.Resource{
+		schema.TypeIdentity:          identity(),
+		schema.TypePreflight:         preflightChecks(),
+		schema.TypeVhdUpload:         vhdUpload(),
+		schema.TypeInstallAssets:     installAssets(),
+		schema.TypeSweeper:           sweeper(),
+		schema.TypeGuard:             guard(),
+		schema.TypeBootstrap:         bootstrap(),
+		schema.TypeBootstrapComplete: clusters.bootstrapComplete(),
+		schema.TypeNode:              clusters.node(),
+		schema.TypeClusterReady:      clusters.ready(),
+		schema.TypeClusterSettings:   clusters.settings(),
+		schema.TypeJoinConfig:        clusters.joinConfig(),
+		schema.TypeMachineSet:        clusters.machineSet(),
+		schema.TypeInfraPlacement:    clusters.infraPlacement(),
+		schema.TypeBlobContainer:     blobContainer(),
 	}, Functions: map[string]provider.Function{
-		spec.FunctionGetSite:       provider.NewFunction(getSite),
-		spec.FunctionSurveyVolumes: provider.NewFunction(clusters.surveyVolumes),
+		schema.FunctionGetSite:       provider.NewFunction(getSite),
+		schema.FunctionSurveyVolumes: provider.NewFunction(clusters.surveyVolumes),
 	}}
 }
+
+// previewTimeout bounds a look at the cluster during a preview, which must work without it.
+const previewTimeout = 10 * time.Second
 
 // clusters keeps one client for each cluster, so that all its nodes share one look at the CSRs.
 type clusters struct {
 	mu      sync.Mutex
-	clients map[spec.API]*cluster.Client
+	clients map[schema.API]*cluster.Client
 	// warned holds what warnOnce has said.
 	warned sync.Map
 }
 
-func (cs *clusters) client(api spec.API) (*cluster.Client, error) {
+func (cs *clusters) client(api schema.API) (*cluster.Client, error) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	if cs.clients[api] == nil {
@@ -61,7 +64,7 @@ func (cs *clusters) client(api spec.API) (*cluster.Client, error) {
 }
 
 // waitOn returns a cluster's client, and a wait that reports to the call's status line.
-func (cs *clusters) waitOn(call *provider.Call, api spec.API, setting, timeout string) (*cluster.Client, *cluster.Wait, error) {
+func (cs *clusters) waitOn(call *provider.Call, api schema.API, setting, timeout string) (*cluster.Client, *cluster.Wait, error) {
 	limit, err := time.ParseDuration(timeout)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", setting, err)

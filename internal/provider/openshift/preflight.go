@@ -5,13 +5,13 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/preflight"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // preflightChecks does all its work in Check, the one call that every preview makes.
 func preflightChecks() provider.Resource {
-	return provider.Typed[spec.Preflight, provider.None]{
-		OnCheck: func(ctx context.Context, s provider.Step[spec.Preflight, provider.None]) error {
+	return provider.Typed[schema.Preflight, provider.None]{
+		OnCheck: func(ctx context.Context, s provider.Step[schema.Preflight, provider.None]) error {
 			c, err := s.Stamp(ctx)
 			if err != nil {
 				return err

@@ -4,18 +4,16 @@ import (
 	"context"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-type readyStep = provider.Step[spec.ClusterReady, spec.ClusterReadyState]
+type readyStep = provider.Step[schema.ClusterReady, schema.ClusterReadyState]
 
 func (cs *clusters) ready() provider.Resource {
-	return provider.Typed[spec.ClusterReady, spec.ClusterReadyState]{
-		Updates:  []string{"update", "updateTerms"},
-		Secrets:  []string{"kubeconfig"},
+	return provider.Typed[schema.ClusterReady, schema.ClusterReadyState]{
 		OnDiff:   cs.reviewCluster,
 		OnCreate: cs.awaitCluster,
 		OnUpdate: cs.awaitCluster,
@@ -38,7 +36,7 @@ func (cs *clusters) reviewCluster(ctx context.Context, s readyStep) (*provider.C
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, glance)
+	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
 	defer cancel()
 
 	upgrade := upgradeOf(s)
@@ -81,7 +79,7 @@ func noteOtherRelease(wanted string, review *cluster.Review) {
 	}
 }
 
-func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (spec.ClusterReadyState, error) {
+func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (schema.ClusterReadyState, error) {
 	api, wait, err := cs.waitOn(s.Call, s.In.API, "timeouts.cluster", s.In.Timeout)
 	if err != nil {
 		return s.Out, err

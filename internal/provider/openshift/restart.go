@@ -4,9 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // onlyInAssets are the fixed settings that nothing on the stamp depends on, so that an unfinished install can still change them.
@@ -14,7 +16,7 @@ var onlyInAssets = []string{"cluster.capabilities", "cluster.fips", "network.pod
 
 // restartIfNeeded returns the state of an unfinished install, with one more restart if a setting calls for that.
 func restartIfNeeded(ctx context.Context, c *stamp.Client, s identityStep) (spec.IdentityState, error) {
-	state := s.Out
+	state := s.Out.Facts()
 	// An older state does not record the resolvers, but the VNet still has them.
 	if s.Old.Resolvers == "" {
 		type virtualNetwork struct {
@@ -22,13 +24,13 @@ func restartIfNeeded(ctx context.Context, c *stamp.Client, s identityStep) (spec
 				DHCPOptions struct{ DNSServers []string }
 			}
 		}
-		id := c.Group(state.ResourceGroup).Resource(names.TypeVirtualNetwork, names.Cluster(state.InfraID).VirtualNetwork())
+		id := c.Group(state.ResourceGroup).Resource(armtype.VirtualNetwork, names.Cluster(state.InfraID).VirtualNetwork())
 		vnet, err := stamp.Find[virtualNetwork](ctx, c, id)
 		if err != nil {
 			return state, err
 		}
 		if vnet != nil {
-			s.Old.Resolvers = spec.Resolvers(vnet.Properties.DHCPOptions.DNSServers)
+			s.Old.Resolvers = schema.Resolvers(vnet.Properties.DHCPOptions.DNSServers)
 		}
 	}
 	if restartCause(s) == "" {

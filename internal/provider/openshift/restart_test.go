@@ -6,14 +6,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 func TestAStateThatNamesNoResolversRestartsNothing(t *testing.T) {
-	now := spec.Identity{Resolvers: "192.0.2.53"}
+	now := schema.Identity{Resolvers: "192.0.2.53"}
 	assert.Empty(t, restartCause(identityStep{In: now}))
 	assert.Empty(t, restartCause(identityStep{In: now, Old: now}))
-	assert.Equal(t, "network.dnsServers", restartCause(identityStep{In: now, Old: spec.Identity{Resolvers: "192.0.2.54"}}))
+	assert.Equal(t, "network.dnsServers", restartCause(identityStep{In: now, Old: schema.Identity{Resolvers: "192.0.2.54"}}))
 }
 
 func TestWhenTheDNSModeMayChange(t *testing.T) {
@@ -24,7 +25,7 @@ func TestWhenTheDNSModeMayChange(t *testing.T) {
 		"a live cluster does not move to a zone":   {live: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := identityStep{In: spec.Identity{NodeDNS: tc.toNodes}, Out: spec.IdentityState{NodeDNS: !tc.toNodes}}
+			s := identityStep{In: schema.Identity{NodeDNS: tc.toNodes}, Out: schema.Store(spec.IdentityState{NodeDNS: !tc.toNodes})}
 			err := refuseChanges(s, tc.live)
 			if tc.allowed {
 				assert.NoError(t, err)
@@ -37,7 +38,7 @@ func TestWhenTheDNSModeMayChange(t *testing.T) {
 
 func TestOnlyAnUnfinishedInstallMayChangeWhatIsOnlyInItsAssets(t *testing.T) {
 	for _, path := range onlyInAssets {
-		s := identityStep{Old: spec.Identity{Fixed: map[string]string{path: "a"}}, In: spec.Identity{Fixed: map[string]string{path: "b"}}}
+		s := identityStep{Old: schema.Identity{Fixed: map[string]string{path: "a"}}, In: schema.Identity{Fixed: map[string]string{path: "b"}}}
 		assert.Equal(t, path, restartCause(s))
 		require.NoError(t, refuseChanges(s, false))
 		require.ErrorContains(t, refuseChanges(s, true), path)

@@ -3,9 +3,10 @@ package openshift
 import (
 	"context"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // routerPublicIP returns the name of the public IP that we reserve for the router, if that has the
@@ -19,7 +20,7 @@ func routerPublicIP(ctx context.Context, c *stamp.Client, cluster manifest.Clust
 		Properties struct{ IPAddress string }
 	}
 	name := names.Cluster(cluster.InfraID).IngressAddress()
-	reserved, err := stamp.Find[publicIP](ctx, c, c.Group(cluster.ResourceGroup).Resource(names.TypePublicIP, name))
+	reserved, err := stamp.Find[publicIP](ctx, c, c.Group(cluster.ResourceGroup).Resource(armtype.PublicIP, name))
 	if err != nil || reserved == nil || reserved.Properties.IPAddress != pinned {
 		return "", err
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -54,7 +55,7 @@ func TestTheRoutersPinReplacesAnEarlierOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := s.Client()
-			settings := spec.Settings{NodeDNS: spec.NodeDNS{IngressAddress: tc.address}}
+			settings := schema.Settings{NodeDNS: schema.NodeDNS{IngressAddress: tc.address}}
 			description := describeCluster(c, tc.infraID, "group", spec.Topology{Internal: tc.internal}, settings)
 			var err error
 			description.RouterPublicIP, err = routerPublicIP(t.Context(), c, description)

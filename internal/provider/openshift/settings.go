@@ -5,33 +5,29 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 const (
 	rolloutTimeout = "timeouts.rollout"
 	// pointerKey stands, among the digests, for the host in the cluster's pointer configs.
 	pointerKey = "pointerHost"
-	// glance bounds a look at the cluster during a preview, which must work without it.
-	glance = 10 * time.Second
 )
 
-type settingsStep = provider.Step[spec.ClusterSettings, spec.ClusterSettingsState]
+type settingsStep = provider.Step[schema.ClusterSettings, schema.ClusterSettingsState]
 
 // settings writes only the objects whose digests have changed since they were
 // last applied, so it never undoes an administrator's edit to another. The
 // digests also show a secret that changed in the environment, and no input does.
 func (cs *clusters) settings() provider.Resource {
-	return provider.Typed[spec.ClusterSettings, spec.ClusterSettingsState]{
-		Updates:   []string{"settings", "configServer"},
-		Secrets:   []string{"applied"},
+	return provider.Typed[schema.ClusterSettings, schema.ClusterSettingsState]{
 		OnCreate:  cs.applySettings,
 		OnUpdate:  cs.applySettings,
 		OnDiff:    cs.diffSettings,
@@ -59,7 +55,7 @@ func (cs *clusters) diffSettings(ctx context.Context, s settingsStep) (*provider
 
 // settingsDiffer also says what becomes of the cluster's principal and CAs.
 func (cs *clusters) settingsDiffer(ctx context.Context, s settingsStep) bool {
-	ctx, cancel := context.WithTimeout(ctx, glance)
+	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
 	defer cancel()
 	wanted, err := cs.wanted(ctx, s, func(read func(context.Context) error) error { return read(ctx) })
 	if err != nil {
@@ -72,7 +68,7 @@ func (cs *clusters) settingsDiffer(ctx context.Context, s settingsStep) bool {
 }
 
 // previewSettings gives a forced replacement, which has no Diff, the same warnings.
-func (cs *clusters) previewSettings(ctx context.Context, s settingsStep) (spec.ClusterSettingsState, error) {
+func (cs *clusters) previewSettings(ctx context.Context, s settingsStep) (schema.ClusterSettingsState, error) {
 	if !s.Creating() {
 		return s.Out, nil
 	}
@@ -99,13 +95,13 @@ func (cs *clusters) abandonedUpdate(ctx context.Context, s settingsStep) string 
 	if err != nil {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(ctx, glance)
+	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
 	defer cancel()
 	version, _ := api.Abandoned(ctx)
 	return version
 }
 
-func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state spec.ClusterSettingsState, _ error) {
+func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state schema.ClusterSettingsState, _ error) {
 	api, wait, err := cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.Timeout)
 	if err != nil {
 		return state, err
@@ -126,7 +122,7 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 	for _, o := range wanted.objects {
 		switch {
 		case applied[o.Path()] == digests[o.Path()]:
-		case o.Kind == "DNS" && s.In.Settings.ZoneID == "":
+		case o.Key == kube.DNS.Key && s.In.Settings.ZoneID == "":
 			zoneOff = append(zoneOff, o) // not before every node answers for the names itself
 		default:
 			change.Apply = append(change.Apply, o)
@@ -139,7 +135,7 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 		}
 		change.Apply = append(change.Apply, scheduler)
 	}
-	if change.Retire, err = retired(ctx, s, api, applied, digests); err != nil {
+	if change.Remove, err = toRemove(ctx, s, api, applied, digests); err != nil {
 		return state, err
 	}
 	if applied[pointerKey] != digests[pointerKey] {
@@ -149,7 +145,7 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sp
 	if err == nil && len(zoneOff) > 0 {
 		err = leaveZone(ctx, s, api, wait, zoneOff)
 	}
-	return spec.ClusterSettingsState{Applied: digests, CAs: wanted.cas}, withFindings(ctx, s.Call, err, api)
+	return schema.ClusterSettingsState{Applied: digests, CAs: wanted.cas}, withFindings(ctx, s.Call, err, api)
 }
 
 // losesLastWorker says that the last drain would never end, unless the masters take the pods.
@@ -157,27 +153,35 @@ func losesLastWorker(s settingsStep) bool {
 	return s.Old.Topology.WorkerCount() > 0 && s.In.Topology.WorkerCount() == 0
 }
 
-// retired lists the objects that we applied and no longer want. The trust bundle is among them only while it is as we wrote it.
-func retired(ctx context.Context, s settingsStep, api *cluster.Client, applied, wanted map[string]string) (paths []string, _ error) {
+// toRemove lists the settings that we applied and no longer want, as far as their rows let them go.
+func toRemove(ctx context.Context, s settingsStep, api *cluster.Client, applied, wanted map[string]string) (settings []manifest.Setting, _ error) {
 	for _, path := range slices.Sorted(maps.Keys(applied)) {
-		if wanted[path] == "" {
-			paths = append(paths, path)
+		setting, known := manifest.SettingAt(path)
+		if !known || wanted[path] != "" || setting.Removal == manifest.Keep {
+			continue
 		}
+		if setting.Removal == manifest.DeleteIfUnedited {
+			edited, err := isEdited(ctx, api, setting, applied[path])
+			if err != nil {
+				return nil, err
+			}
+			if edited {
+				s.Warn(setting.String() + " stays in force, since somebody else has edited it; remove our part of it by hand")
+				continue
+			}
+		}
+		settings = append(settings, setting)
 	}
-	i := slices.Index(paths, cluster.TrustBundlePath)
-	if i < 0 {
-		return paths, nil
+	return settings, nil
+}
+
+func isEdited(ctx context.Context, api *cluster.Client, setting manifest.Setting, applied string) (bool, error) {
+	live, err := api.Read(ctx, setting.Key)
+	if err != nil || live == nil {
+		return false, err
 	}
-	certificates, err := api.TrustBundle(ctx)
-	if err != nil {
-		return nil, err
-	}
-	live, err := manifest.TrustBundle(certificates)
-	if err != nil || certificates == "" || live.Digest() == applied[cluster.TrustBundlePath] {
-		return paths, err
-	}
-	s.Warn("the nodes go on trusting the CAs in openshift-config/user-ca-bundle, since somebody else has edited it; remove ours from it by hand")
-	return slices.Delete(paths, i, i+1), nil
+	found, err := manifest.FromLive(setting.Key, live)
+	return found.Digest() != applied, err
 }
 
 // leaveZone stops the ingress operator's DNS management, and removes the record that it leaves behind.

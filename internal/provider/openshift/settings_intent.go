@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/intent"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // planLogins holds each operator's Secret that this run would write against the live one.
@@ -118,14 +118,14 @@ func (p *settingsPlanner) planTrust(context.Context) error {
 		had = found.Trust(offered)
 		// After a forced replacement, the install's digest no longer says what the cluster has.
 		if s.Creating() && !found.Unedited {
-			p.applied[cluster.TrustBundlePath] = unknownDigest
+			p.applied[kube.TrustBundle.Path()] = unknownDigest
 		}
 	}
 	next, notes := had.Next(offered)
 	p.cas = next
 	p.notes = append(p.notes, notes...)
 	p.description.Stamp.CABundle = next[0].PEM
-	p.description.TrustBundle = spec.JoinCAs(next[1:])
+	p.description.TrustBundle = schema.JoinCAs(next[1:])
 	if next.Bundle() == "" || p.isApplied(next.Bundle()) {
 		return nil
 	}
@@ -143,7 +143,7 @@ const unknownDigest = "unknown"
 
 // isApplied reports whether a bundle is the one that we last wrote.
 func (p *settingsPlanner) isApplied(bundle string) bool {
-	applied := p.applied[cluster.TrustBundlePath]
+	applied := p.applied[kube.TrustBundle.Path()]
 	if bundle == "" {
 		return applied == ""
 	}

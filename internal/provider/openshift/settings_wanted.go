@@ -10,6 +10,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/intent"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
@@ -73,23 +74,19 @@ func (p *settingsPlanner) planRouter(ctx context.Context) (err error) {
 }
 
 func (p *settingsPlanner) render() (err error) {
-	if p.objects, err = p.description.All(); err != nil {
-		return err
-	}
 	server := p.step.In.ConfigServer
-	if server.Certificate != "" {
-		certificate, err := manifest.ConfigServerSecret(server)
-		if err != nil {
-			return err
-		}
-		p.objects = append(certificate, p.objects...)
+	p.description.ConfigServer = server
+	if p.objects, err = p.description.Later(); err != nil {
+		return err
 	}
 	p.digests = manifest.Digests(p.objects)
 	p.digests[pointerKey] = fmt.Sprintf("%x", sha256.Sum256([]byte(server.Host)))
 	// The digest stays that of our own CAs, so that a bundle with others' in it is never deleted as ours.
-	i := slices.IndexFunc(p.objects, func(o manifest.Object) bool { return o.Path() == cluster.TrustBundlePath })
-	if i >= 0 && p.bundle != "" {
-		p.objects[i], err = manifest.TrustBundle(p.bundle)
+	i := slices.IndexFunc(p.objects, func(o manifest.Object) bool { return o.Key == kube.TrustBundle.Key })
+	if i < 0 || p.bundle == "" {
+		return nil
 	}
+	merged, err := manifest.TrustBundle(p.bundle)
+	p.objects[i].JSON = merged.JSON
 	return err
 }

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 const (
@@ -72,7 +73,7 @@ func (s stall) explain(ctx context.Context) {
 			s.In.API.Address, apiPort)
 	}
 	s.advise("A corrected mirror, proxy, CA, pull secret or manifest reaches the VMs only with new install assets. Renew them with `%s`, which makes the bootstrap VM and the masters anew.",
-		replaceCommand(s.Call, spec.TypeInstallAssets))
+		replaceCommand(s.Call, schema.TypeInstallAssets))
 	s.warnOfLink(linkExpires)
 }
 
@@ -96,7 +97,7 @@ func (s stall) explainSilentMasters() {
 			"or set dns.mode to node. After either, run `pulumi up`.", name, s.In.API.Domain, strings.Join(s.In.NameServers, " and "))
 	case s.In.ZoneID != "":
 		s.advise("Likely cause: no master has checked in, and they cannot if they do not resolve %s. Then the zone %s is not delegated to this stamp: delegate it, "+
-			"or set dns.mode to node. After either, run `pulumi up`.", name, names.Last(s.In.ZoneID))
+			"or set dns.mode to node. After either, run `pulumi up`.", name, armid.Name(s.In.ZoneID))
 	}
 	s.advise("If the masters' screenshots show that Ignition has finished, they are slow or unable to pull their first images. Run `pulumi up` again to wait longer.")
 }
@@ -132,7 +133,7 @@ func (s stall) checkRecord(ctx context.Context) {
 			ARecords []struct{ IPv4Address string }
 		}
 	}
-	zone, name := names.Last(s.In.ZoneID), "api-int."+s.In.API.Domain
+	zone, name := armid.Name(s.In.ZoneID), "api-int."+s.In.API.Domain
 	record, err := stamp.Find[recordSet](ctx, s.client, s.In.ZoneID+"/A/"+names.Record("api-int", s.In.API.Domain, zone))
 	if err != nil {
 		s.summary = append(s.summary, name+": could not be examined: "+err.Error())

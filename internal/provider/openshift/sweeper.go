@@ -3,17 +3,18 @@ package openshift
 import (
 	"context"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // sweeper is never replaced, since its Delete is the end of a cluster.
 func sweeper() provider.Resource {
-	return provider.Typed[spec.Sweeper, provider.None]{
-		OnCheck: checkSweeper,
-		OnLoss:  keepOwner,
+	return provider.Typed[schema.Sweeper, provider.None]{
+		OnCheck:  checkSweeper,
+		OnLoss:   keepOwner,
+		OnRefuse: keepTarget,
 		OnDelete: func(ctx context.Context, s sweeperStep) error {
 			if err := maySweep(ctx, s); err != nil {
 				return err

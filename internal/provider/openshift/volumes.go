@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // volumesTimeout is short because a destroy must not wait for a cluster that is dead.
 const volumesTimeout = 5 * time.Second
 
-func (cs *clusters) listVolumes(ctx context.Context, api spec.API) ([]sweep.Listing, error) {
+func (cs *clusters) listVolumes(ctx context.Context, api schema.API) ([]sweep.Listing, error) {
 	client, err := cs.client(api)
 	if err != nil {
 		return nil, err
@@ -31,10 +32,10 @@ func (cs *clusters) listVolumes(ctx context.Context, api spec.API) ([]sweep.List
 }
 
 // surveyVolumes is a function and not a resource, so that it runs at every `up` and yet a new volume changes nothing.
-func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in spec.VolumeSurvey) (spec.Volumes, error) {
+func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in schema.VolumeSurvey) (schema.Volumes, error) {
 	c, err := call.Stamp(ctx)
 	if err != nil {
-		return spec.Volumes{}, err
+		return schema.Volumes{}, err
 	}
 	listings, err := cs.listVolumes(ctx, in.API)
 	if err != nil && in.Label {
@@ -43,7 +44,7 @@ func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in s
 	claim := sweep.Claim{Owner: in.OwnerID, Cluster: names.Cluster(in.InfraID)}
 	storage, err := sweep.FindStorage(ctx, c, c.Group(in.ResourceGroup), claim, listings)
 	if err != nil {
-		return spec.Volumes{}, err
+		return schema.Volumes{}, err
 	}
 	if in.Label {
 		// The cluster is as the stack file says, and a destroy tries again before it deletes anything.
@@ -52,7 +53,7 @@ func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in s
 		}
 	}
 	count, sizeGB := storage.Volumes()
-	return spec.Volumes{Count: count, SizeGB: sizeGB}, nil
+	return schema.Volumes{Count: count, SizeGB: sizeGB}, nil
 }
 
 // recordVolumes is ClusterReady's Delete, which comes early in a destroy, while the cluster can still be asked.
@@ -78,21 +79,21 @@ func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
 		return err
 	}
 	if err := storage.Label(ctx); err != nil {
-		return fmt.Errorf("%w\nthe destroy would go by these tags; mend the cause or set the tag by hand, and destroy again", err)
+		return fmt.Errorf("%w\nthe destroy would go by these tags; remove the cause or set the tag by hand, and destroy again", err)
 	}
 	return nil
 }
 
 // claimOfMasters reads the owner from the stamp, since the state of an earlier release does not give it to ClusterReady.
 // The masters are ours: they have just accepted our kubeconfig.
-func claimOfMasters(ctx context.Context, c *stamp.Client, masters []spec.Machine) (names.GroupID, sweep.Claim, error) {
+func claimOfMasters(ctx context.Context, c *stamp.Client, masters []schema.Machine) (armid.GroupID, sweep.Claim, error) {
 	for _, master := range masters {
 		vm, err := stamp.Find[stamp.Resource](ctx, c, master.ID)
 		if err != nil {
 			return "", sweep.Claim{}, err
 		}
 		if vm != nil && vm.Tags.Owner() != "" {
-			return names.GroupOf(master.ID), sweep.ClaimOf(vm.Tags), nil
+			return armid.GroupOf(master.ID), sweep.ClaimOf(vm.Tags), nil
 		}
 	}
 	return "", sweep.Claim{}, nil

@@ -15,14 +15,14 @@ import (
 )
 
 type certificateInputs struct {
-	RequestPEM        string   `pulumi:"certRequestPem"`
-	CAPrivateKeyPEM   string   `pulumi:"caPrivateKeyPem"`
-	CACertPEM         string   `pulumi:"caCertPem"`
-	AllowedUses       []string `pulumi:"allowedUses"`
-	ValidityHours     int      `pulumi:"validityPeriodHours"`
-	EarlyRenewalHours int      `pulumi:"earlyRenewalHours"`
-	IsCA              bool     `pulumi:"isCaCertificate"`
-	SetSubjectKeyID   bool     `pulumi:"setSubjectKeyId"`
+	RequestPEM        string   `pulumi:"certRequestPem" change:"replace"`
+	CAPrivateKeyPEM   string   `pulumi:"caPrivateKeyPem" change:"replace" secret:"always"`
+	CACertPEM         string   `pulumi:"caCertPem" change:"replace"`
+	AllowedUses       []string `pulumi:"allowedUses" change:"replace"`
+	ValidityHours     int      `pulumi:"validityPeriodHours" change:"replace"`
+	EarlyRenewalHours int      `pulumi:"earlyRenewalHours" change:"replace"`
+	IsCA              bool     `pulumi:"isCaCertificate" change:"replace"`
+	SetSubjectKeyID   bool     `pulumi:"setSubjectKeyId" change:"replace"`
 }
 
 type certificate struct {

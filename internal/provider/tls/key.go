@@ -20,29 +20,23 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // Plugin returns the tls package.
 func Plugin() provider.Plugin {
-	return provider.Plugin{Name: "tls", Version: spec.TLSVersion, Resources: map[string]provider.Resource{
+	return provider.Plugin{Name: "tls", Version: schema.TLSVersion, Resources: map[string]provider.Resource{
 		"tls:index/privateKey:PrivateKey": provider.Typed[keyInputs, key]{
-			Replaces: []string{"*"},
-			Secrets:  []string{"privateKeyPem", "privateKeyOpenssh"},
 			OnCheck:  func(_ context.Context, s provider.Step[keyInputs, key]) error { return s.In.check() },
 			OnCreate: func(_ context.Context, s provider.Step[keyInputs, key]) (key, error) { return newKey(s.In) },
 		},
 		"tls:index/certRequest:CertRequest": provider.Typed[requestInputs, request]{
-			Replaces: []string{"*"},
-			Secrets:  []string{"privateKeyPem"},
 			OnCreate: func(_ context.Context, s provider.Step[requestInputs, request]) (request, error) {
 				return newRequest(s.In)
 			},
 		},
 		"tls:index/locallySignedCert:LocallySignedCert": provider.Typed[certificateInputs, certificate]{
-			Replaces: []string{"*"},
-			Secrets:  []string{"caPrivateKeyPem"},
-			OnDiff:   renewIfDue,
+			OnDiff: renewIfDue,
 			OnCreate: func(_ context.Context, s provider.Step[certificateInputs, certificate]) (certificate, error) {
 				return newCertificate(s.In)
 			},
@@ -51,17 +45,17 @@ func Plugin() provider.Plugin {
 }
 
 type keyInputs struct {
-	Algorithm  string `pulumi:"algorithm"`
-	RSABits    int    `pulumi:"rsaBits"`
-	ECDSACurve string `pulumi:"ecdsaCurve"`
+	Algorithm  string `pulumi:"algorithm" change:"replace"`
+	RSABits    int    `pulumi:"rsaBits" change:"replace"`
+	ECDSACurve string `pulumi:"ecdsaCurve" change:"replace"`
 }
 
 type key struct {
 	Algorithm         string `pulumi:"algorithm"`
 	RSABits           int    `pulumi:"rsaBits"`
 	ECDSACurve        string `pulumi:"ecdsaCurve"`
-	PrivatePEM        string `pulumi:"privateKeyPem"`
-	PrivateOpenSSH    string `pulumi:"privateKeyOpenssh"`
+	PrivatePEM        string `pulumi:"privateKeyPem" secret:"always"`
+	PrivateOpenSSH    string `pulumi:"privateKeyOpenssh" secret:"always"`
 	PublicPEM         string `pulumi:"publicKeyPem"`
 	PublicOpenSSH     string `pulumi:"publicKeyOpenssh"`
 	FingerprintMD5    string `pulumi:"publicKeyFingerprintMd5"`

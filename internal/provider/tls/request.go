@@ -10,11 +10,11 @@ import (
 )
 
 type requestInputs struct {
-	PrivateKeyPEM string   `pulumi:"privateKeyPem"`
-	DNSNames      []string `pulumi:"dnsNames"`
-	IPAddresses   []string `pulumi:"ipAddresses"`
-	URIs          []string `pulumi:"uris"`
-	Subject       subject  `pulumi:"subject"`
+	PrivateKeyPEM string   `pulumi:"privateKeyPem" change:"replace" secret:"always"`
+	DNSNames      []string `pulumi:"dnsNames" change:"replace"`
+	IPAddresses   []string `pulumi:"ipAddresses" change:"replace"`
+	URIs          []string `pulumi:"uris" change:"replace"`
+	Subject       subject  `pulumi:"subject" change:"replace"`
 }
 
 type subject struct {

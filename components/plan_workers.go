@@ -1,0 +1,116 @@
+package components
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
+)
+
+// workerPools declares a cluster's pools, each so that it rolls after the one before.
+type workerPools struct {
+	plan *plan
+	// common is the part of the Args that all pools share.
+	common    WorkerPoolArgs
+	described []Workers
+	pools     []*WorkerPool
+	// placement is nil without infra nodes.
+	placement *InfraPlacement
+}
+
+func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, api ClusterAPI) (*workerPools, error) {
+	group := Placement{InfraID: p.facts.InfraID, ResourceGroup: pulumi.String(p.facts.ResourceGroup)}
+	live, err := compareVMs(ctx, group, p.workerPools(), pulumi.Provider(p.providers.AzureNative))
+	if err != nil {
+		return nil, err
+	}
+	joinArgs := JoinConfigArgs{
+		API:       api,
+		Host:      boot.configServer.Host,
+		Installed: boot.assets.WorkerIgnition,
+		Joining:   slices.Concat(live.Missing, live.Outdated),
+		Timeout:   p.Timeouts.Node,
+	}
+	if p.DNS.usesZone() {
+		joinArgs.Fallback = "api-int." + p.domain()
+	}
+	join, err := NewJoinConfig(ctx, p.facts.InfraID, joinArgs, p.after())
+	if err != nil {
+		return nil, err
+	}
+
+	w := &workerPools{plan: p}
+	w.common = WorkerPoolArgs{MachineArgs: base.workerArgs(join.Ignition), API: api.after(join), Timeout: p.Timeouts.Node, Cluster: p.root}
+	placement := InfraPlacementArgs{API: api, Registry: p.topology().Has(spec.CapabilityRegistry), Timeout: p.Timeouts.Cluster}
+	for _, workers := range p.Workers {
+		pool, err := w.add(ctx, workers, live)
+		if err != nil {
+			return nil, err
+		}
+		if workers.Infra && workers.Pool.Replicas > 0 {
+			placement.Pools = append(placement.Pools, pool)
+			placement.Taints = append(placement.Taints, workers.Taints...)
+		}
+	}
+	if len(placement.Pools) > 0 {
+		w.placement, err = NewInfraPlacement(ctx, p.facts.InfraID, placement, p.after())
+	}
+	return w, err
+}
+
+func (w *workerPools) add(ctx *pulumi.Context, workers Workers, live *schema.VMComparison, opts ...pulumi.ResourceOption) (*WorkerPool, error) {
+	args := w.common
+	args.Pool = workers.Pool
+	args.Taints = workers.Taints
+	args.Labels = maps.Collect(maps.All(workers.Labels))
+	if workers.Infra {
+		args.Labels[InfraLabel] = ""
+	}
+	name := w.plan.facts.InfraID + "-" + workers.Pool.Name
+	pool, err := newWorkerPool(ctx, name, args, live, w.plan.after(), pulumi.Composite(opts...))
+	if err != nil {
+		return nil, err
+	}
+	w.described = append(w.described, workers)
+	w.pools = append(w.pools, pool)
+	w.common.RollAfter = pool.LastRolled
+	return pool, nil
+}
+
+func (p *plan) layout() (layout Layout) {
+	evictsNodeManager := func(taint Taint) bool { return taint.Effect == "NoExecute" && taint.Key != InfraLabel }
+	repels := func(taint Taint) bool { return taint.Effect != "PreferNoSchedule" }
+	for _, w := range p.Workers {
+		layout.Workers += w.Pool.Replicas
+		if !slices.ContainsFunc(w.Taints, repels) {
+			layout.Untainted += w.Pool.Replicas
+		}
+		if w.Pool.MachineAPI && slices.ContainsFunc(w.Taints, evictsNodeManager) {
+			layout.EarlyEviction = append(layout.EarlyEviction, w.Pool.Name)
+		}
+		if w.Infra {
+			layout.Infra += w.Pool.Replicas
+		}
+	}
+	return layout
+}
+
+func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *workerPools) (*ClusterReady, error) {
+	// A whole destroy calls this one's Delete, which comes first and signs in.
+	// If that fails, the destroy ends before the engine has dropped the rest from the state.
+	deletedItself := pulumi.DeletedWith(nil)
+	return NewClusterReady(ctx, p.facts.InfraID, ClusterReadyArgs{
+		API:             workers.common.API,
+		Pools:           workers.pools,
+		Masters:         masters.Machines,
+		Update:          p.Update,
+		UpdateTerms:     p.UpdateTerms,
+		Layout:          p.layout(),
+		LoadBalancerSKU: p.facts.LoadBalancerSKU,
+		Timeout:         p.Timeouts.Cluster,
+		UpdateTimeout:   p.Timeouts.Rollout,
+	}, p.protected(masters), after(workers.placement), deletedItself)
+}

@@ -1,0 +1,85 @@
+package kube
+
+import (
+	configv1 "github.com/openshift/api/config/v1"
+	registryv1 "github.com/openshift/api/imageregistry/v1"
+	machinev1 "github.com/openshift/api/machine/v1beta1"
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	certv1 "k8s.io/api/certificates/v1"
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Collections.
+var (
+	ConfigMaps        = all[corev1.ConfigMap](corev1.SchemeGroupVersion)
+	Namespaces        = all[corev1.Namespace](corev1.SchemeGroupVersion)
+	Nodes             = all[corev1.Node](corev1.SchemeGroupVersion)
+	PersistentVolumes = all[corev1.PersistentVolume](corev1.SchemeGroupVersion)
+	Pods              = all[corev1.Pod](corev1.SchemeGroupVersion)
+	Secrets           = all[corev1.Secret](corev1.SchemeGroupVersion)
+	CSRs              = all[certv1.CertificateSigningRequest](certv1.SchemeGroupVersion)
+	StorageClasses    = all[storagev1.StorageClass](storagev1.SchemeGroupVersion)
+	SnapshotContents  = all[VolumeSnapshotContent](k8sschema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"})
+
+	ClusterOperators   = all[configv1.ClusterOperator](configv1.GroupVersion)
+	MirrorSets         = all[configv1.ImageDigestMirrorSet](configv1.GroupVersion)
+	MachineConfigs     = all[mcfgv1.MachineConfig](mcfgv1.GroupVersion)
+	MachineConfigPools = all[mcfgv1.MachineConfigPool](mcfgv1.GroupVersion)
+	Machines           = all[machinev1.Machine](machinev1.GroupVersion).In(MachineAPINamespace)
+	MachineSets        = all[machinev1.MachineSet](machinev1.GroupVersion).In(MachineAPINamespace)
+	ManagedConfigMaps  = ConfigMaps.In("openshift-config-managed")
+)
+
+// Namespaces that hold several of the objects.
+const (
+	MachineAPINamespace = "openshift-machine-api"
+	configNamespace     = "openshift-config"
+)
+
+// Objects of which a cluster has one.
+var (
+	ClusterVersion  = all[configv1.ClusterVersion](configv1.GroupVersion).Named("version")
+	DNS             = all[configv1.DNS](configv1.GroupVersion).Named("cluster")
+	Infrastructure  = all[configv1.Infrastructure](configv1.GroupVersion).Named("cluster")
+	Proxy           = all[configv1.Proxy](configv1.GroupVersion).Named("cluster")
+	Scheduler       = all[configv1.Scheduler](configv1.GroupVersion).Named("cluster")
+	CloudCredential = all[operatorv1.CloudCredential](operatorv1.GroupVersion).Named("cluster")
+	Etcd            = all[operatorv1.Etcd](operatorv1.GroupVersion).Named("cluster")
+	Router          = all[operatorv1.IngressController](operatorv1.GroupVersion).In("openshift-ingress-operator").Named("default")
+	RouterService   = all[corev1.Service](corev1.SchemeGroupVersion).In("openshift-ingress").Named("router-default")
+	Registry        = all[registryv1.Config](registryv1.GroupVersion).Named("cluster")
+
+	AdminAcks       = ConfigMaps.In(configNamespace).Named("admin-acks")
+	AdminGates      = ManagedConfigMaps.Named("admin-gates")
+	BootstrapReport = ConfigMaps.In("kube-system").Named("bootstrap")
+	RouterCA        = ManagedConfigMaps.Named("default-ingress-cert")
+	// TrustBundle holds CAs that the nodes trust, whether or not the Proxy names it.
+	TrustBundle        = ConfigMaps.In(configNamespace).Named("user-ca-bundle")
+	PullSecret         = Secrets.In(configNamespace).Named("pull-secret")
+	ConfigServerSecret = Secrets.In("openshift-machine-config-operator").Named("machine-config-server-tls")
+)
+
+// DiskDriver is the CSI driver that makes a stamp's volumes.
+const DiskDriver = "disk.csi.azure.com"
+
+// CABundleKey is where OpenShift's ConfigMaps keep a bundle of CAs.
+const CABundleKey = "ca-bundle.crt"
+
+// UserData returns the Secret that holds a role's pointer config.
+func UserData(role string) Ref[corev1.Secret] {
+	return Secrets.In(MachineAPINamespace).Named(role + "-user-data")
+}
+
+// VolumeSnapshotContent is the part that we read of a type that neither k8s.io/api nor openshift/api has.
+type VolumeSnapshotContent struct {
+	Spec struct {
+		Driver         string
+		DeletionPolicy string
+		// Source names a volume if the cluster took the snapshot.
+		Source struct{ VolumeHandle string }
+	}
+	Status struct{ SnapshotHandle string }
+}

@@ -1,0 +1,116 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+)
+
+// Setting is a row of the table in settings.go: one object that we keep in a cluster.
+type Setting struct {
+	recipe
+	When    When
+	Effect  Effect
+	Removal Removal
+}
+
+// When says when we write an object.
+type When int
+
+const (
+	// InstallOnly is written once, and is then the cluster's administrator's to change.
+	InstallOnly When = iota + 1
+	// LaterOnly is written when it changes. At the install, the installer derives it from install-config.yaml.
+	LaterOnly
+	// InstallAndLater is both.
+	InstallAndLater
+)
+
+// Effect says what a change to an object sets off, and so what to wait for.
+type Effect int
+
+// The effects.
+const (
+	NoEffect Effect = iota
+	// RestartsConsumers has us delete the pods that read a Secret when they started.
+	RestartsConsumers
+	// RollsMasters renders a new config for the masters' pool, RollsWorkers for every other pool, and RollsAllNodes for all.
+	RollsMasters
+	RollsWorkers
+	RollsAllNodes
+)
+
+// RollsNodes reports whether the change reaches any pool.
+func (e Effect) RollsNodes() bool { return e.Rolls(names.Master) || e.Rolls(names.Worker) }
+
+// Rolls reports whether the change reaches a machine config pool.
+func (e Effect) Rolls(pool string) bool {
+	if pool == names.Master {
+		return e == RollsMasters || e == RollsAllNodes
+	}
+	return e == RollsWorkers || e == RollsAllNodes
+}
+
+// Removal says what becomes of an object that is no longer wanted.
+type Removal int
+
+const (
+	// Keep is for what the cluster is better off with than without.
+	Keep Removal = iota
+	// Delete is for what the nodes would otherwise go on using.
+	Delete
+	// DeleteIfUnedited is Delete, unless somebody else has written to the object.
+	DeleteIfUnedited
+)
+
+// recipe says how to build one object.
+type recipe struct {
+	kube.Key
+	// build returns nil if the cluster needs no such object.
+	build func(Cluster) (*Object, error)
+}
+
+// built makes a recipe from a function that returns nil if the cluster needs no such object.
+func built[T any](ref kube.Ref[T], build func(Cluster) (*T, error), blanks ...blank) recipe {
+	return recipe{Key: ref.Key, build: func(c Cluster) (*Object, error) {
+		value, err := build(c)
+		if err != nil || value == nil {
+			return nil, err
+		}
+		object, err := newObject(ref, *value, blanks...)
+		return &object, err
+	}}
+}
+
+// SettingAt returns the row for a path in a stack's state.
+func SettingAt(path string) (Setting, bool) {
+	i := slices.IndexFunc(settings, func(s Setting) bool { return s.Path() == path })
+	if i < 0 {
+		return Setting{}, false
+	}
+	return settings[i], true
+}
+
+// AtInstall returns the objects that we add to the installer's manifests.
+func (c Cluster) AtInstall() ([]Object, error) { return c.objects(InstallOnly) }
+
+// Later returns the objects that follow the settings for the cluster's life, in the order in which they are written.
+func (c Cluster) Later() ([]Object, error) { return c.objects(LaterOnly) }
+
+func (c Cluster) objects(when When) (objects []Object, _ error) {
+	for _, s := range settings {
+		if s.When != when && s.When != InstallAndLater {
+			continue
+		}
+		object, err := s.build(c)
+		if err != nil {
+			return nil, err
+		}
+		if object != nil {
+			object.Effect = s.Effect
+			objects = append(objects, *object)
+		}
+	}
+	return objects, nil
+}
