@@ -158,10 +158,9 @@ func (c *liveCluster) lastCA(t *testing.T) {
 	up(withCA)
 	bundle.Data["ca-bundle.crt"] += "# An administrator's note\n"
 	c.SetObject(key, bundle)
-	// This change renders the same config, which is waited out for a quarter of the limit.
-	c.Edit(`timeouts: {rollout: 20s}`)
+	// The next two changes render the same config, which is waited out for a quarter of the limit.
+	c.Edit(`timeouts: {rollout: 12s}`)
 	assert.Contains(t, up(withoutCA), "somebody else has edited it")
-	c.Edit(`timeouts: {rollout: null}`)
 	assert.Equal(t, bundle.Data, rig.Object[corev1.ConfigMap](c.Stamp, key).Data)
 	up(withCA)
 }

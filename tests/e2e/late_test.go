@@ -75,6 +75,6 @@ func TestLateVMsThatAKilledRunLeftAreTakenOver(t *testing.T) {
 		assert.False(t, remade, write)
 	}
 	for _, vm := range rig.All[*arm.VM](s.Stamp) {
-		assert.Equal(t, arm.Succeeded, vm.Properties.ProvisioningState, "on this stamp a second PUT clears the state")
+		assert.Equal(t, arm.Succeeded, vm.Properties.ProvisioningState, "on this stamp a second write clears the state")
 	}
 }

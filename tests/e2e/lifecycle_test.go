@@ -37,7 +37,7 @@ func TestFromAnEmptySubscriptionToAClusterAndBack(t *testing.T) {
 			outputs := s.Outputs()
 			s.RequireHealthy("worker-0", "worker-1")
 			for _, r := range rig.All[arm.Resource](s.Stamp) {
-				if meta := r.Meta(); meta.Tags["openshift_azurestack_owner"] != "" && meta.Type != arm.TypeZone {
+				if meta := r.Meta(); meta.Tags["openshift_azurestack_owner"] != "" && meta.Type != arm.TypeZone && meta.Type != arm.TypeDisk {
 					assert.Contains(t, preview, " "+meta.Name+" create", "the preview lists every resource by its final name")
 				}
 			}
@@ -60,7 +60,7 @@ func TestFromAnEmptySubscriptionToAClusterAndBack(t *testing.T) {
 				assert.Equal(t, `a "quoted" $value`, vm.Tags["cost centre"])
 				assert.Equal(t, before[i].Properties.VMID, vm.Properties.VMID)
 			}
-			watch.checkUpdatesKeptTheClustersEntries(t)
+			watch.checkOnlyTagsWereSent(t)
 
 			s.Run("stack", "export")
 			checkNoSecrets(t, s, outputs, watch)

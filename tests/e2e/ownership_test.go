@@ -56,10 +56,11 @@ func TestDestroyTouchesOnlyWhatTheStackOwns(t *testing.T) {
 	kept := append(stamp.SeedDecoys(group, rig.Infra, zone), retainedBeforeUp, retainedAfterUp)
 	assert.Empty(t, stamp.WritesDuring(func() {
 		first.Run("preview", "--refresh", "--expect-no-changes")
+		first.Unset("PULUMI_SKIP_CONFIRMATIONS")
 		assert.Regexp(t, `(?s)volumes\s*: \{.*count\s*: 3\b.*sizeGB\s*: 31\b`, first.Run("destroy", "--preview-only"))
 	}))
 
-	output := first.Run("destroy", "--skip-preview")
+	output := first.Run("destroy", "--skip-preview", "--yes")
 	assert.ElementsMatch(t, slices.Concat(asItWas, kept, []string{rig.GroupID(group)}), stamp.Inventory(), "all else is gone")
 	assert.Contains(t, output, rig.Infra+"-etcd-backup: nothing proves")
 	assert.Contains(t, output, "pvc-late: its policy is Retain")

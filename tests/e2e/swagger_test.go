@@ -52,9 +52,15 @@ func loadSwagger(t *testing.T) *swagger {
 		for path, methods := range document.Paths {
 			pattern := regexp.MustCompile("(?i)^" + regexp.MustCompile(`\\\{\w+\\\}`).ReplaceAllString(regexp.QuoteMeta(path), "[^/]+") + "$")
 			for method, raw := range methods {
-				if ref := bodySchema(raw); strings.HasPrefix(ref, "#") {
-					s.operations = append(s.operations, operation{strings.ToUpper(method), document.Info.Version, pattern, file + ref})
+				ref := bodySchema(raw)
+				if ref == "" {
+					continue
 				}
+				schema := file + ref
+				if !strings.HasPrefix(ref, "#") {
+					schema = filepath.Dir(file) + "/" + strings.TrimPrefix(ref, "./")
+				}
+				s.operations = append(s.operations, operation{method: strings.ToUpper(method), version: document.Info.Version, path: pattern, schema: schema})
 			}
 		}
 		return nil

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,23 +27,23 @@ var publicCAWorks = runtime.GOOS == "linux"
 type traffic struct {
 	mu           sync.Mutex
 	blobVersions map[string]bool
-	// puts holds the last ARM PUT for each name.
-	puts map[string]put
+	// writes holds the last ARM request for each method and name.
+	writes map[string]write
 }
 
-type put struct {
+type write struct {
 	ifMatch string
 	body    []byte
 }
 
 func (tr *traffic) middleware(next http.Handler) http.Handler {
-	tr.blobVersions, tr.puts = map[string]bool{}, map[string]put{}
+	tr.blobVersions, tr.writes = map[string]bool{}, map[string]write{}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tr.mu.Lock()
 		if strings.Contains(r.Host, ".blob.") {
 			tr.blobVersions[r.Header.Get("x-ms-version")] = true
-		} else if _, name, ok := strings.Cut(r.URL.Path, "/providers/"); ok && r.Method == http.MethodPut {
-			tr.puts[name] = put{r.Header.Get("If-Match"), peek(r)}
+		} else if _, name, ok := strings.Cut(r.URL.Path, "/providers/"); ok {
+			tr.writes[r.Method+" "+name] = write{ifMatch: r.Header.Get("If-Match"), body: peek(r)}
 		}
 		tr.mu.Unlock()
 		next.ServeHTTP(w, r)
@@ -54,16 +56,16 @@ func peek(r *http.Request) []byte {
 	return body
 }
 
-func (tr *traffic) lastPut(resourceType, name string) put {
+func (tr *traffic) lastWrite(method, resourceType, name string) write {
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
-	return tr.puts[resourceType+"/"+name]
+	return tr.writes[method+" "+resourceType+"/"+name]
 }
 
 // bootstrapLink returns the URL in the bootstrap VM's shim.
 func (tr *traffic) bootstrapLink(t *testing.T) *url.URL {
 	var vm arm.VM
-	require.NoError(t, json.Unmarshal(tr.lastPut(arm.TypeVM, infra+"-bootstrap").body, &vm))
+	require.NoError(t, json.Unmarshal(tr.lastWrite(http.MethodPut, arm.TypeVM, infra+"-bootstrap").body, &vm))
 	var shim struct {
 		Ignition struct {
 			Config struct{ Replace struct{ Source string } }
@@ -75,21 +77,23 @@ func (tr *traffic) bootstrapLink(t *testing.T) *url.URL {
 	return link
 }
 
-// checkUpdatesKeptTheClustersEntries reads what was sent, since the emulated cluster would mend any loss.
-func (tr *traffic) checkUpdatesKeptTheClustersEntries(t *testing.T) {
-	for _, kept := range []struct{ resourceType, name, entry string }{
-		{arm.TypeBalancer, infra, "-TCP-443"},
-		{arm.TypeNSG, infra + "-nsg", `"destinationPortRanges":["443","80"]`},
-		{arm.TypeNIC, infra + "-worker-0-nic", "/backendAddressPools/" + infra + `"`},
-		{arm.TypeVNet, infra + "-vnet", "-worker-subnet"},
+// checkOnlyTagsWereSent reads what was sent, since the emulated cluster would repair any loss.
+func (tr *traffic) checkOnlyTagsWereSent(t *testing.T) {
+	for name, resourceType := range map[string]string{
+		infra:                   arm.TypeBalancer,
+		infra + "-nsg":          arm.TypeNSG,
+		infra + "-worker-0-nic": arm.TypeNIC,
+		infra + "-vnet":         arm.TypeVNet,
+		infra + "-worker-0":     arm.TypeVM,
 	} {
-		sent := tr.lastPut(kept.resourceType, kept.name)
-		assert.Contains(t, string(sent.body), kept.entry)
-		assert.NotEmpty(t, sent.ifMatch, kept.name)
+		sent := tr.lastWrite(http.MethodPatch, resourceType, name)
+		var fields map[string]json.RawMessage
+		require.NoError(t, json.Unmarshal(sent.body, &fields), name)
+		assert.Equal(t, []string{"tags"}, slices.Collect(maps.Keys(fields)), name)
+		assert.Equal(t, resourceType != arm.TypeVM, sent.ifMatch != "", "%s is written under its ETag, if it has one", name)
 	}
-	disks := string(tr.lastPut(arm.TypeVM, infra+"-worker-0").body) + string(tr.lastPut(arm.TypeVM, infra+"-worker-1").body)
-	assert.Contains(t, disks, "pvc-", "an attached volume stays attached")
-	assert.Contains(t, string(tr.lastPut(arm.TypeSet, infra+"_control-plane-as").body), `"openshift-azurestack-bootstrap":"complete"`)
+	set := tr.lastWrite(http.MethodPatch, arm.TypeSet, infra+"_control-plane-as")
+	assert.Contains(t, string(set.body), `"openshift-azurestack-bootstrap":"complete"`)
 }
 
 // pinned is the design's table, by what a path holds. The first match counts.

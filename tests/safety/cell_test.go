@@ -3,6 +3,7 @@ package safety
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +42,7 @@ func (c cell) run(t *testing.T, s *site) (outcome string) {
 	before, precious, others := tr.Inventory(), tr.precious(), tr.others()
 	first := len(tr.Requests())
 	output, err := tr.Try(c.command.argsFor(c.resource, c.preview)...)
-	t.Log(lastPart(output))
+	t.Log(errorsIn(output))
 	require.NotContains(t, output, "panic")
 	state := tr.State()
 
@@ -53,7 +54,9 @@ func (c cell) run(t *testing.T, s *site) (outcome string) {
 		return whole
 	}
 	deleted := deletions(tr.Requests()[first:])
-	require.Len(t, state[0].Outputs, len(s.resources[0].Outputs), "the stack keeps its outputs")
+	for name := range s.resources[0].Outputs {
+		require.NotEmpty(t, state[0].Outputs[name], "the stack keeps its output %s", name)
+	}
 	switch {
 	case err != nil:
 		outcome = refused
@@ -158,6 +161,7 @@ func requireDrainedFirst(t *testing.T, deleted []string) {
 	}
 }
 
-func lastPart(output string) string {
-	return output[max(0, strings.LastIndex(output, "Diagnostics:"), len(output)-2000):]
+func errorsIn(output string) string {
+	diagnostics := output[max(0, strings.LastIndex(output, "Diagnostics:")):]
+	return strings.Join(regexp.MustCompile(`(?m)error: .*$`).FindAllString(diagnostics, -1), "\n")
 }

@@ -27,8 +27,8 @@ dns: {mode: node, publishRecords: true}
 registry: {storage: blob}
 timeouts: {node: 3m, cluster: 3m}
 ` + pools
-	pools       = `workers: [{name: worker, replicas: 2}, {name: infra, role: infra, replicas: 2, managedBy: machine-api}]`
-	smallerPool = `workers: [{name: worker, replicas: 1}, {name: infra, role: infra, replicas: 2, managedBy: machine-api}]`
+	pools       = `workers: [{name: worker, replicas: 2}, {name: infra, role: infra, replicas: 2, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
+	smallerPool = `workers: [{name: worker, replicas: 1}, {name: infra, role: infra, replicas: 2, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
 )
 
 var profile = arm.Profile{Quotas: map[string]int{arm.QuotaCores: 200}}

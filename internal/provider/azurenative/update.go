@@ -22,16 +22,26 @@ func (k *kind) update(ctx context.Context, c *stamp.Client, id string, call *pro
 		return err
 	case put:
 		return c.Put(ctx, id, merged, unchanged)
+	case len(changed) == 0 && isUnfinished(live):
+		// Any write has a stamp look at a failed VM again, and one of its tags cannot detach a disk.
+		changed = []string{"tags"}
 	case len(changed) == 0:
 		return nil
 	}
 	return c.Patch(ctx, id, k.Pick(merged, changed), unchanged)
 }
 
+// merged is the whole resource as it should be, with what others have written to it.
+func (k *kind) merged(call *provider.Call, live object) object {
+	before, _ := k.body(without(call.OldInputs, k.fixedPaths()))
+	after, _ := k.body(without(call.Inputs, k.fixedPaths()))
+	merged, _ := k.shape.merge(live, before, after).(object)
+	return merged
+}
+
 func (k *kind) needsPut(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object, changed []string) (bool, error) {
-	state := provisioningState(live)
-	// Only a PUT has a stamp try again, and only its operation can be waited for.
-	unfinished := state != "" && !strings.EqualFold(state, "Succeeded")
+	// Only a PUT has a stamp try a create again.
+	unfinished := isUnfinished(live)
 	switch {
 	case unfinished && k.mayRewrite != nil:
 		return k.mayRewrite(ctx, c, id, live)
@@ -44,6 +54,11 @@ func (k *kind) needsPut(ctx context.Context, c *stamp.Client, id string, call *p
 	}
 	// The network API patches tags alone, and a zone cannot be patched at all.
 	return len(changed) > 0 && (k.isDNS() || !slices.Equal(changed, []string{"tags"})), nil
+}
+
+func isUnfinished(live object) bool {
+	state := provisioningState(live)
+	return state != "" && !strings.EqualFold(state, "Succeeded")
 }
 
 // changedFields lists the top-level inputs that differ from the stamp, or from the last run.
