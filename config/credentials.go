@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // credentials proves that the plugins will find a principal, and keeps nothing that it finds.

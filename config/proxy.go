@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 func (c *checker) proxy(p *Proxy) {

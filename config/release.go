@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 var (

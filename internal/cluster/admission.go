@@ -13,6 +13,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
 // settled is the age by which a Ready node has asked for its serving
@@ -37,7 +38,7 @@ type admission struct {
 }
 
 // Admit lets machines' CSRs be approved until the returned function is called.
-func (c *Client) Admit(machines ...spec.Machine) (stop func()) {
+func (c *Client) Admit(machines ...schema.Machine) (stop func()) {
 	a := &c.admission
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -57,7 +58,7 @@ func (c *Client) Admit(machines ...spec.Machine) (stop func()) {
 }
 
 // Joined approves what admitted machines have asked for, and returns what still keeps these from being Ready.
-func (c *Client) Joined(ctx context.Context, machines ...spec.Machine) error {
+func (c *Client) Joined(ctx context.Context, machines ...schema.Machine) error {
 	a := &c.admission
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -12,7 +12,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Upgrade is what a stack asks of the cluster's release.

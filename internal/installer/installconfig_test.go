@@ -9,8 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
+	"github.com/openshift-azurestack/openshift-azurestack/config"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // noProxyOf returns the list as install-config.yaml has it, having checked that the Proxy has the same.

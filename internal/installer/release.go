@@ -7,7 +7,7 @@ import (
 	"regexp"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 var versionLine = regexp.MustCompile(`(?m)^.*?\sv?(\d+\.\d+\.\d+\S*)\s*$`)

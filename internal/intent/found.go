@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Found is the trust bundle of a cluster whose state does not say where its CAs came from.

@@ -15,7 +15,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 

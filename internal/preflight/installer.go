@@ -11,6 +11,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // installerTimeout bounds an installer that keeps trying a stamp that does not answer it.
@@ -88,7 +89,7 @@ func (s *inspection) describe() manifest.Cluster {
 		InfraID:       s.InfraID,
 		ResourceGroup: s.ResourceGroup,
 		Topology:      s.Topology,
-		Settings:      schema.Settings{SSHKey: s.SSHKey, Proxy: s.Proxy, Mirrors: s.Mirrors},
+		Settings:      schema.Settings{SSHKey: s.SSHKey, Proxy: s.Proxy, Settings: spec.Settings{Mirrors: s.Mirrors}},
 		Stamp:         s.client.Config,
 		Endpoints:     s.client.Endpoints,
 		Deployer:      s.client.Principal,

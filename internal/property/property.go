@@ -17,7 +17,7 @@ type Unknown struct{}
 func HasUnknowns(value any) bool {
 	switch v := value.(type) {
 	case Map:
-		return slices.ContainsFunc(slices.Collect(maps.Map(v)), HasUnknowns)
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), HasUnknowns)
 	case []any:
 		return slices.ContainsFunc(v, HasUnknowns)
 	}

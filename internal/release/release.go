@@ -4,7 +4,7 @@ package release
 import (
 	"slices"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Minor is a minor release that we are checked against. docs/releases.md has the same table.

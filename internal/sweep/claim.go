@@ -5,8 +5,8 @@ package sweep
 import (
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // KeepTag on a volume or snapshot says that no destroy may take it. Its value is the infra ID of its cluster.

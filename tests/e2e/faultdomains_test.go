@@ -7,7 +7,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // SeedDecoys puts into a cluster's group what others might keep there, under names like the cluster's own,

@@ -9,8 +9,8 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Seed makes a resource, and its group, as somebody else would have.

@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // PullAuth is the secret part of the pull secret that every stack starts with.

@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/names"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 

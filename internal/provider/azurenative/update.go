@@ -31,14 +31,6 @@ func (k *kind) update(ctx context.Context, c *stamp.Client, id string, call *pro
 	return c.Patch(ctx, id, k.Pick(merged, changed), unchanged)
 }
 
-// merged is the whole resource as it should be, with what others have written to it.
-func (k *kind) merged(call *provider.Call, live object) object {
-	before, _ := k.body(without(call.OldInputs, k.fixedPaths()))
-	after, _ := k.body(without(call.Inputs, k.fixedPaths()))
-	merged, _ := k.shape.merge(live, before, after).(object)
-	return merged
-}
-
 func (k *kind) needsPut(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object, changed []string) (bool, error) {
 	// Only a PUT has a stamp try a create again.
 	unfinished := isUnfinished(live)

@@ -12,7 +12,6 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 func getSite(ctx context.Context, call *provider.Call, q spec.SiteQuery) (site spec.Site, _ error) {
