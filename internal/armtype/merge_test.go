@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
-	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 )
 
 // retag returns what a change of our tags sends back for a live resource.
@@ -44,7 +44,7 @@ ipConfigurations:
 }
 
 func TestAnUpdateSendsBackAllThatTheRecordedCloudControllerWrote(t *testing.T) {
-	recording, err := os.ReadFile(rig.Data(t, "DATA_DIR", "cloud-controller-4.19", "puts.jsonl"))
+	recording, err := os.ReadFile(corpus.Path(t, "DATA_DIR", "cloud-controller-4.19", "puts.jsonl"))
 	require.NoError(t, err)
 	// Ours is one entry that is there already, so that each list is merged and not just copied.
 	ours := map[string]object{
@@ -74,7 +74,7 @@ type definition struct {
 }
 
 func TestAnUpdateKeepsEveryNetworkFieldThatThePinnedVersionLetsOthersSet(t *testing.T) {
-	files, err := filepath.Glob(rig.Data(t, "SWAGGER_DIR", "network", "resource-manager", "Microsoft.Network", "stable", "2018-11-01", "*.json"))
+	files, err := filepath.Glob(corpus.Path(t, "SWAGGER_DIR", "network", "resource-manager", "Microsoft.Network", "stable", "2018-11-01", "*.json"))
 	require.NoError(t, err)
 	definitions := map[string]definition{}
 	for _, file := range files {

@@ -21,7 +21,7 @@ func noProxyOf(t *testing.T, r Request) string {
 	var config installConfig
 	require.NoError(t, yaml.UnmarshalStrict(data, &config))
 
-	objects, err := r.All()
+	objects, err := r.Later()
 	require.NoError(t, err)
 	i := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Kind == "Proxy" })
 	require.GreaterOrEqual(t, i, 0)

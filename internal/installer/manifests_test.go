@@ -16,6 +16,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -42,7 +43,7 @@ func request() Request {
 }
 
 func recorded(t *testing.T, name string) []byte {
-	data, err := os.ReadFile(rig.Data(t, "DATA_DIR", "installer-4.19", name))
+	data, err := os.ReadFile(corpus.Path(t, "DATA_DIR", "installer-4.19", name))
 	require.NoError(t, err)
 	return data
 }
@@ -50,7 +51,7 @@ func recorded(t *testing.T, name string) []byte {
 // recordedFolder is what the real installer wrote, in a folder that may be edited.
 func recordedFolder(t *testing.T, recording string) folder {
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(rig.Data(t, "DATA_DIR", recording))))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(corpus.Path(t, "DATA_DIR", recording))))
 	return folder(dir)
 }
 

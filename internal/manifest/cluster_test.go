@@ -13,7 +13,7 @@ import (
 )
 
 func rendered(t *testing.T, settings schema.Settings, kind, name string) string {
-	objects, err := manifest.Cluster{Settings: settings, Deployer: principal.Principal{Secret: "secret"}}.All()
+	objects, err := manifest.Cluster{Settings: settings, Deployer: principal.Principal{Secret: "secret"}}.Later()
 	require.NoError(t, err)
 	i := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Kind == kind && o.Name == name })
 	require.GreaterOrEqual(t, i, 0)

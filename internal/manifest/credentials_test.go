@@ -16,7 +16,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
-	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 )
 
 type credentialsRequest struct {
@@ -25,7 +25,7 @@ type credentialsRequest struct {
 }
 
 func credentialsRequests(t *testing.T, minor string) (requests []credentialsRequest) {
-	data, err := os.ReadFile(rig.Data(t, "DATA_DIR", "openshift", minor, "credentials-requests.yaml"))
+	data, err := os.ReadFile(corpus.Path(t, "DATA_DIR", "openshift", minor, "credentials-requests.yaml"))
 	require.NoError(t, err)
 	for document := range strings.SplitSeq(string(data), "\n---\n") {
 		var request credentialsRequest
@@ -52,10 +52,12 @@ func TestOurSecretsAreThoseThatEachReleaseAsksFor(t *testing.T) {
 				}
 			}
 			cluster := manifest.Cluster{Topology: spec.Topology{Capabilities: enabled}, Deployer: principal.Principal{Secret: "secret"}}
-			objects, err := cluster.Own()
+			objects, err := cluster.AtInstall()
 			require.NoError(t, err)
 			for _, o := range objects {
-				written = append(written, o.Namespace+"/"+o.Name)
+				if o.Kind == "Secret" {
+					written = append(written, o.Namespace+"/"+o.Name)
+				}
 			}
 			require.NotEmpty(t, asked)
 			assert.ElementsMatch(t, asked, written, "%s with %v", minor.Name, enabled)

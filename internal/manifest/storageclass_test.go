@@ -8,13 +8,13 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 )
 
 // On a stamp the driver takes just these two SKUs, letter case included, and it refuses a parameter
 // that it does not know (openshift/azure-disk-csi-driver, pkg/azureutils/azure_disk_utils.go).
 func TestTheStorageClassesAreOnesThatTheDiskDriverTakes(t *testing.T) {
-	objects, err := Cluster{}.AtInstall([]byte("{}"), schema.RegistryStorage{})
+	objects, err := Cluster{Deployer: principal.Principal{Secret: "secret"}}.AtInstall()
 	require.NoError(t, err)
 	parameters := map[string]map[string]string{}
 	for _, o := range objects {

@@ -14,6 +14,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -84,7 +85,7 @@ func TestARepositoryMustSuitBothTheInstallerAndTheCluster(t *testing.T) {
 
 func TestTheRepositoriesThatWeTakeFitTheRealSchema(t *testing.T) {
 	for _, release := range []string{"4.16", "5.0"} {
-		schema, err := os.ReadFile(rig.Data(t, "DATA_DIR", "openshift", release, "crds", "imagedigestmirrorsets.config.openshift.io.yaml"))
+		schema, err := os.ReadFile(corpus.Path(t, "DATA_DIR", "openshift", release, "crds", "imagedigestmirrorsets.config.openshift.io.yaml"))
 		require.NoError(t, err)
 		patterns := regexp.MustCompile(`pattern: (\S+)`).FindAllSubmatch(schema, -1)
 		require.Len(t, patterns, 2, "one for sources and one for mirrors")

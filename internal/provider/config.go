@@ -109,7 +109,7 @@ func (s *server) readConfig(wire *structpb.Struct) (_ schema.Stamp, known bool, 
 	return config, true, err
 }
 
-func (s *server) session(ctx context.Context) (_ *stamp.Client, err error) {
+func (s *server) Session(ctx context.Context) (_ *stamp.Client, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.client == nil {

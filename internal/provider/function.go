@@ -43,7 +43,7 @@ func (s *server) Invoke(ctx context.Context, request *pulumirpc.InvokeRequest) (
 	if err != nil {
 		return nil, err
 	}
-	result, err := function(ctx, &Call{Inputs: plain(args), server: s})
+	result, err := function(ctx, &Call{Inputs: plain(args), Host: s})
 	if err != nil {
 		return nil, errors.New(s.redactor.redact(err.Error()))
 	}

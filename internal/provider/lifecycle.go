@@ -45,7 +45,7 @@ func (s *server) dispatch(ctx context.Context, e envelope, handle func(context.C
 	defer context.AfterFunc(s.lifetime, cancel)()
 	_, declared := s.history.lookUp(e.urn)
 	call := &Call{
-		URN: e.urn, ID: e.id, Preview: e.preview, Declared: declared, Guarded: isGuarded(e.inputs), server: s,
+		URN: e.urn, ID: e.id, Preview: e.preview, Declared: declared, Guarded: isGuarded(e.inputs), Host: s,
 		Inputs: plain(inputs), OldInputs: plain(oldInputs), State: plain(state),
 	}
 	if err := handle(ctx, r, call); err != nil {

@@ -18,8 +18,8 @@ import (
 const urn = "urn:pulumi:s::p::test:index:Thing::thing"
 
 type thing struct {
-	Name string `pulumi:"name"`
-	Key  string `pulumi:"key"`
+	Name string `pulumi:"name" change:"replace"`
+	Key  string `pulumi:"key" change:"ignore: it is read once"`
 }
 
 func serve(t *testing.T, r Resource) *server {
@@ -55,8 +55,7 @@ func TestSecretsStaySecretInOutputsAndErrors(t *testing.T) {
 
 func TestNothingRunsOnAnUnknownInput(t *testing.T) {
 	s := serve(t, Typed[thing, thing]{
-		Replaces: []string{"name"},
-		OnCheck:  func(context.Context, Step[thing, thing]) error { return errors.New("ran") },
+		OnCheck: func(context.Context, Step[thing, thing]) error { return errors.New("ran") },
 	})
 	unknown := resource.MakeComputed(resource.NewProperty(""))
 	news := wire(t, resource.PropertyMap{"name": unknown, "key": unknown})
@@ -98,4 +97,37 @@ func TestSecretsAreKnownByTheirForm(t *testing.T) {
 	} {
 		assert.Equal(t, want, (&redactor{}).redact(message))
 	}
+}
+
+func TestEachChangePolicy(t *testing.T) {
+	type inputs struct {
+		A string `pulumi:"a" change:"update"`
+		B string `pulumi:"b" change:"replace"`
+		C string `pulumi:"c" change:"refuse"`
+		D string `pulumi:"d" change:"ignore: it is read once"`
+	}
+	diff := func(before, after property.Map) ([]Change, error) {
+		return Typed[inputs, None]{}.Diff(t.Context(), &Call{Declared: true, OldInputs: before, Inputs: after})
+	}
+	changes, err := diff(property.Map{"retired": "1"}, property.Map{"a": "1", "b": "1", "d": "1"})
+	require.NoError(t, err)
+	assert.Equal(t, []Change{{Path: "a"}, {Path: "b", Replace: true}}, changes)
+
+	for _, input := range []string{"c", "unknown"} {
+		_, err := diff(property.Map{}, property.Map{input: "1"})
+		require.ErrorContains(t, err, input+": cannot change")
+	}
+}
+
+func TestAnInputWithoutAPolicyOrAReasonIsAnError(t *testing.T) {
+	type without struct {
+		A string `pulumi:"a"`
+	}
+	type unexplained struct {
+		A string `pulumi:"a" change:"ignore"`
+	}
+	_, err := Typed[without, None]{}.Policies()
+	require.ErrorContains(t, err, "without.A needs the tag change")
+	_, err = Typed[unexplained, None]{}.Policies()
+	require.ErrorContains(t, err, "unexplained.A needs the tag change")
 }

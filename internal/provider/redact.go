@@ -98,4 +98,6 @@ func (r *redactor) redact(message string) string {
 }
 
 // Redact masks secrets in text that leaves the plugin by another way than the engine.
-func (c *Call) Redact(text string) string { return c.server.redactor.redact(text) }
+func (c *Call) Redact(text string) string { return c.Host.Redact(text) }
+
+func (s *server) Redact(text string) string { return s.redactor.redact(text) }

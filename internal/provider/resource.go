@@ -70,7 +70,17 @@ type Call struct {
 	// State holds the recorded outputs.
 	State property.Map
 
-	server *server
+	Host Host
+}
+
+// Host is what a Call can ask of the process that serves it.
+type Host interface {
+	// Session returns the provider's session, and signs in on first use.
+	Session(context.Context) (*stamp.Client, error)
+	// Log shows a line beside a resource. The next status line takes the place of the last.
+	Log(urn string, severity pulumirpc.LogSeverity, message string, isStatus bool)
+	// Redact masks every secret that the process has seen.
+	Redact(text string) string
 }
 
 // Losing names the inputs whose source the engine is about to delete, for a replacement or a targeted destroy.
@@ -85,10 +95,10 @@ func (c *Call) Losing() (inputs []string) {
 }
 
 // Stamp returns the provider's session, and signs in on first use.
-func (c *Call) Stamp(ctx context.Context) (*stamp.Client, error) { return c.server.session(ctx) }
+func (c *Call) Stamp(ctx context.Context) (*stamp.Client, error) { return c.Host.Session(ctx) }
 
 // Status shows a line beside the resource, in place of the last.
-func (c *Call) Status(line string) { c.server.log(c.URN, pulumirpc.LogSeverity_INFO, line, true) }
+func (c *Call) Status(line string) { c.Host.Log(c.URN, pulumirpc.LogSeverity_INFO, line, true) }
 
 // Warn shows a warning that outlasts the run.
-func (c *Call) Warn(line string) { c.server.log(c.URN, pulumirpc.LogSeverity_WARNING, line, false) }
+func (c *Call) Warn(line string) { c.Host.Log(c.URN, pulumirpc.LogSeverity_WARNING, line, false) }

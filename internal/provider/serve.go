@@ -80,7 +80,7 @@ func (s *server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 	return &emptypb.Empty{}, nil
 }
 
-func (s *server) log(urn string, severity pulumirpc.LogSeverity, message string, ephemeral bool) {
+func (s *server) Log(urn string, severity pulumirpc.LogSeverity, message string, ephemeral bool) {
 	// A line that cannot be shown is no reason to fail the work.
 	_, _ = s.engine.Log(s.lifetime, &pulumirpc.LogRequest{
 		Urn: urn, Severity: severity, Message: s.redactor.redact(message), Ephemeral: ephemeral,

@@ -18,6 +18,7 @@ import (
 
 	played "github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -69,7 +70,7 @@ func TestAnUnknownReleaseIsTakenAsTheOneBeforeWithACaution(t *testing.T) {
 func TestBothTablesHaveTheGatesThatEachReleaseShips(t *testing.T) {
 	require.Len(t, played.Minors(), len(release.Minors()))
 	for _, minor := range release.Minors() {
-		data, err := os.ReadFile(rig.Data(t, "DATA_DIR", "openshift", minor.Name, "admin-gates.yaml"))
+		data, err := os.ReadFile(corpus.Path(t, "DATA_DIR", "openshift", minor.Name, "admin-gates.yaml"))
 		require.NoError(t, err)
 		var shipped corev1.ConfigMap
 		require.NoError(t, yaml.Unmarshal(data, &shipped))

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/openshift-azurestack/openshift-azurestack/config"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -51,7 +51,7 @@ func (r *replay) middleware(next http.Handler) http.Handler {
 
 // queue takes the given exchanges of a recording, or its only one.
 func (r *replay) queue(name string, indices ...int) {
-	data, err := os.ReadFile(rig.Data(r.t, "DATA_DIR", "recorded", name))
+	data, err := os.ReadFile(corpus.Path(r.t, "DATA_DIR", "recorded", name))
 	require.NoError(r.t, err)
 	if r.read[name] = true; indices == nil {
 		indices = []int{0}
@@ -121,7 +121,7 @@ func TestTheClientReadsEveryRecordedReply(t *testing.T) {
 	require.NoError(t, c.Delete(ctx, id))
 	assert.Empty(t, r.pending, "each operation was polled to its end")
 
-	root := rig.Data(t, "DATA_DIR", "recorded")
+	root := corpus.Path(t, "DATA_DIR", "recorded")
 	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		assert.True(t, err != nil || entry.IsDir() || r.read[name], "%s is not read by this test", name)
 		return err

@@ -33,7 +33,7 @@ func randomGroup(random *rand.Rand) (group stamp.Tags, objects []object) {
 	}
 	for range 1 + random.IntN(12) {
 		o := thing(
-			oneOf(armtype.VM, armtype.VM, armtype.Disk, armtype.Disk, oneOf(slices.Concat(tiers...)...), oneOf(armtype.NIC, armtype.Balancer)),
+			oneOf(armtype.VM, armtype.VM, armtype.Disk, armtype.Disk, oneOf(sweptTypes()...), oneOf(armtype.NIC, armtype.Balancer)),
 			oneOf("prod", "prod-internal", "prod-master-0", "prod-w-0", "prod-w-0-nic", "prod-w-0_OSDisk", "prod-cluster", "imageregistryprod1", "pvc-1"),
 			tags())
 		o.system = o.Is(armtype.Disk) && random.IntN(2) == 0
@@ -126,4 +126,13 @@ func TestWithoutProofThereIsNoDelete(t *testing.T) {
 	for _, outcome := range []string{"delete true", "delete false", "release true", "keep true"} {
 		require.Greater(t, seen[outcome], 100, "the groups hardly ever lead to %q", outcome)
 	}
+}
+
+func sweptTypes() (types []string) {
+	for _, row := range armtype.All() {
+		if row.Sweep != armtype.SweptApart || row.Name == armtype.Zone {
+			types = append(types, row.Name)
+		}
+	}
+	return types
 }

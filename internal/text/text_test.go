@@ -21,15 +21,21 @@ func TestEverySaveReadsTheSame(t *testing.T) {
 }
 
 func TestWhatWouldBeMisreadIsRefused(t *testing.T) {
-	_, err := Decode([]byte("caf\xe9 in Windows-1252"))
-	require.ErrorContains(t, err, "save it again as UTF-8")
-	_, err = Decode([]byte("\xff\xfea\x00b"))
-	require.ErrorContains(t, err, "middle of a character")
+	for how, data := range map[string]string{
+		"Windows-1252":                "caf\xe9",
+		"the same after a UTF-8 mark": "\xef\xbb\xbfcaf\xe9",
+		"UTF-16 that is cut off":      "\xff\xfea\x00b",
+		"UTF-16 without a mark":       "a\x00b\x00",
+		"UTF-32":                      "\xff\xfe\x00\x00a\x00\x00\x00",
+	} {
+		_, err := Decode([]byte(data))
+		require.ErrorContains(t, err, "with a byte order mark; save it again as UTF-8", how)
+	}
 
 	huge := filepath.Join(t.TempDir(), "huge")
 	require.NoError(t, os.WriteFile(huge, nil, 0o600))
 	require.NoError(t, os.Truncate(huge, 1<<34))
-	_, err = ReadFile(huge)
+	_, err := ReadFile(huge)
 	require.ErrorContains(t, err, "larger than the limit of 1 MiB")
 }
 

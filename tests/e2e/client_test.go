@@ -17,6 +17,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
@@ -61,14 +62,14 @@ cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.Mi
 	require.NoError(t, err)
 	c := &liveCluster{Stack: s, client: client}
 
-	t.Run("a rejected update is withdrawn, and does not start when the cause is gone", c.rejectedUpdate)
-	t.Run("an interrupted request is withdrawn", c.interruptedRequest)
-	t.Run("an administrator's request stays, and its force is not inherited", c.othersRequest)
-	t.Run("a worker that cannot drain holds the update up, and is named", c.stuckWorker)
-	t.Run("a paused pool is reported and not waited for", c.pausedPool)
-	t.Run("the last CA leaves the nodes, unless somebody has added one", c.lastCA)
-	t.Run("a proxy, a CA, mirrors and a pull secret are followed to the nodes", c.nodeSettings)
-	t.Run("a write that the server refuses is not tried again", c.refusedWrite)
+	s.Step(t, "a rejected update is withdrawn, and does not start when the cause is gone", c.rejectedUpdate)
+	s.Step(t, "an interrupted request is withdrawn", c.interruptedRequest)
+	s.Step(t, "an administrator's request stays, and its force is not inherited", c.othersRequest)
+	s.Step(t, "a worker that cannot drain holds the update up, and is named", c.stuckWorker)
+	s.Step(t, "a paused pool is reported and not waited for", c.pausedPool)
+	s.Step(t, "the last CA leaves the nodes, unless somebody has added one", c.lastCA)
+	s.Step(t, "a proxy, a CA, mirrors and a pull secret are followed to the nodes", c.nodeSettings)
+	s.Step(t, "a write that the server refuses is not tried again", c.refusedWrite)
 }
 
 func (c *liveCluster) rejectedUpdate(t *testing.T) {
@@ -169,11 +170,11 @@ func (c *liveCluster) nodeSettings(t *testing.T) {
 	settings := manifest.Cluster{Stamp: c.Config(), Settings: schema.Settings{
 		PullSecret: `{"auths":{"new":{"auth":"YTpi"}}}`,
 		Proxy:      spec.Proxy{HTTPProxy: "http://" + guest.SiteProxy + ":3128"},
-		Mirrors:    []spec.Mirror{{Source: "operators.test/all", Mirrors: []string{guest.MirrorHost + "/all"}}},
+		Settings:   spec.Settings{Mirrors: []spec.Mirror{{Source: "operators.test/all", Mirrors: []string{guest.MirrorHost + "/all"}}}},
 		Principals: []spec.Principal{{ClientID: "unused", ClientSecret: "unused"}},
 	}}
 	settings.TrustBundle = settings.Stamp.CABundle
-	objects, err := settings.All()
+	objects, err := settings.Later()
 	require.NoError(t, err)
 
 	changes := []cluster.Change{}
@@ -183,7 +184,8 @@ func (c *liveCluster) nodeSettings(t *testing.T) {
 		}
 	}
 	require.Len(t, changes, 4)
-	changes = append(changes, cluster.Change{Retire: []string{"/apis/config.openshift.io/v1/imagedigestmirrorsets/image-digest-mirror"}})
+	mirrors, _ := manifest.SettingAt("/apis/config.openshift.io/v1/imagedigestmirrorsets/image-digest-mirror")
+	changes = append(changes, cluster.Change{Remove: []manifest.Setting{mirrors}})
 	for i, change := range changes {
 		before := c.Guest(infra + "-worker-0").Config
 		require.NoError(t, c.client.Roll(t.Context(), c.wait(time.Minute), change))
@@ -193,8 +195,7 @@ func (c *liveCluster) nodeSettings(t *testing.T) {
 }
 
 func (c *liveCluster) refusedWrite(t *testing.T) {
-	secret := manifest.Object{Namespace: "openshift-config", Name: "pull-secret"}
-	secret.APIVersion, secret.Kind = "v1", "Secret"
+	secret := manifest.Object{Key: kube.PullSecret.Key}
 	for patch, want := range map[string]string{`{"type": "Opaque"}`: "field is immutable", `{"Immutable": true}`: `unknown field "Immutable"`} {
 		secret.JSON = []byte(patch)
 		err := c.client.Roll(t.Context(), c.wait(time.Hour), cluster.Change{Apply: []manifest.Object{secret}})

@@ -11,6 +11,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -63,7 +64,7 @@ func TestLateVMsThatAKilledRunLeftAreTakenOver(t *testing.T) {
 	vms := vmIDs(s)
 
 	// Pulumi forgets the bootstrap VM and the masters, and meanwhile their pulls end.
-	urn := "urn:pulumi:dev::openshift-azurestack::openshift:index:Bootstrap::" + infra + "-bootstrap"
+	urn := s.URN(schema.TypeBootstrap, infra+"-bootstrap")
 	s.Run("state", "delete", urn, "--target-dependents", "--yes")
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
 	s.Edit(`timeouts: {bootstrap: 1m}`)

@@ -127,8 +127,7 @@ func TestAnInstallThatStallsOnItsZoneFinishesWithNodeDNS(t *testing.T) {
 	assert.Contains(t, screenOf(s, "master-0"), "no such host")
 
 	// One master is in no state, as after a kill while the stamp held its create.
-	s.Run("state", "delete", "--yes",
-		"urn:pulumi:dev::openshift-azurestack::openshift-azurestack:index:ControlPlane$azure-native:compute:VirtualMachine::"+infra+"-master-1")
+	s.Run("state", "delete", "--yes", s.URN("azure-native:compute:VirtualMachine", infra+"-master-1"))
 	s.Edit(`{dns: {mode: node}, timeouts: {bootstrap: 1m}}`)
 	assert.Contains(t, s.Run("up"), "the install begins again")
 	s.RequireHealthy()

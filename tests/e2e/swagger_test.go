@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -34,7 +35,7 @@ type swagger struct {
 func loadSwagger(t *testing.T) *swagger {
 	s := &swagger{compiler: jsonschema.NewCompiler()}
 	s.compiler.DefaultDraft(jsonschema.Draft4)
-	require.NoError(t, filepath.WalkDir(rig.Data(t, "SWAGGER_DIR"), func(file string, entry fs.DirEntry, err error) error {
+	require.NoError(t, filepath.WalkDir(corpus.Path(t, "SWAGGER_DIR"), func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -141,7 +142,7 @@ func TestOurBlobClientAgainstAzurite(t *testing.T) {
 
 func TestTheRealInstaller(t *testing.T) {
 	s := rig.NewStack(t, emulator.Options{}, `
-cluster: {installer: "`+rig.Data(t, "OPENSHIFT_INSTALL")+`"}
+cluster: {installer: "`+corpus.Path(t, "OPENSHIFT_INSTALL")+`"}
 image: {source: "`+rig.WriteFile(t, "rhcos.vhd", rhcos.VHD())+`"}`)
 	s.Up()
 	s.RequireHealthy("worker-0", "worker-1")

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,12 +22,13 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	played "github.com/openshift-azurestack/openshift-azurestack/internal/emulator/release"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
-	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 )
 
 // TestARealAPIServerJudgesAllThatWeSend loads each release's CRDs. Our client asks for strict field validation on every write.
@@ -36,7 +36,7 @@ func TestARealAPIServerJudgesAllThatWeSend(t *testing.T) {
 	t.Parallel()
 	for _, minor := range release.Minors() {
 		t.Run(minor.Name, func(t *testing.T) {
-			crds := rig.Data(t, "DATA_DIR", "openshift", minor.Name, "crds")
+			crds := corpus.Path(t, "DATA_DIR", "openshift", minor.Name, "crds")
 			t.Parallel()
 			k := startKubernetes(t)
 			k.oc("", "create", "--filename", crds)
@@ -61,7 +61,7 @@ func (k *kubernetes) seedInstallersObjects(minor string) {
 		documents = append(documents, "{apiVersion: v1, kind: Namespace, metadata: {name: openshift-"+namespace+"}}")
 	}
 	for _, file := range []string{"cluster-dns-02-config.yml", "cluster-proxy-01-config.yaml", "cluster-scheduler-02-config.yml", "cvo-overrides.yaml"} {
-		data, err := os.ReadFile(rig.Data(k.t, "DATA_DIR", "installer-4.21", "manifests", file))
+		data, err := os.ReadFile(corpus.Path(k.t, "DATA_DIR", "installer-4.21", "manifests", file))
 		require.NoError(k.t, err)
 		documents = append(documents, string(data))
 	}
@@ -78,14 +78,20 @@ func (k *kubernetes) seedInstallersObjects(minor string) {
 func everyOption() manifest.Cluster {
 	return manifest.Cluster{
 		InfraID: "c1", ResourceGroup: "c1-rg", RouterPublicIP: "c1-default-v4",
-		Topology: spec.Topology{Name: "demo", BaseDomain: "example.test"},
-		Stamp:    schema.Stamp{ARMEndpoint: "https://management.east.stamp.test", Region: "east", CABundle: "PEM\n"},
-		Deployer: principal.Principal{SubscriptionID: "s", TenantID: "adfs", ClientID: "c", Secret: "secret"},
+		Topology:          spec.Topology{Name: "demo", BaseDomain: "example.test"},
+		Stamp:             schema.Stamp{ARMEndpoint: "https://management.east.stamp.test", Region: "east", CABundle: "PEM\n"},
+		Deployer:          principal.Principal{SubscriptionID: "s", TenantID: "adfs", ClientID: "c", Secret: "secret"},
+		EndpointsDocument: []byte("{}"),
+		Registry:          schema.RegistryStorage{Account: "c1ir", Container: "registry", Key: "a2V5"},
+		ConfigServer:      schema.ConfigServer{Certificate: "certificate", Key: "key"},
 		Settings: schema.Settings{
-			PullSecret: `{"auths":{}}`, SSHKey: "ssh-rsa A\nssh-rsa B", NTPServers: []string{"time.site.test"},
-			ZoneID:  "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/dnszones/example.test",
-			Proxy:   spec.Proxy{HTTPSProxy: "http://proxy.site.test:3128"},
-			Mirrors: []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
+			PullSecret: `{"auths":{}}`, SSHKey: "ssh-rsa A\nssh-rsa B",
+			ZoneID: "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/dnszones/example.test",
+			Proxy:  spec.Proxy{HTTPSProxy: "http://proxy.site.test:3128"},
+			Settings: spec.Settings{
+				NTPServers: []string{"time.site.test"},
+				Mirrors:    []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
+			},
 			NodeDNS: schema.NodeDNS{APIAddress: "10.0.0.4", IngressAddress: "203.0.113.12"},
 		},
 	}
@@ -133,20 +139,18 @@ func decodeStrictly[T any](t *testing.T, data []byte) (object T) {
 func one(o manifest.Object, err error) ([]manifest.Object, error) { return []manifest.Object{o}, err }
 
 func (k *kubernetes) judgeInstall(t *testing.T) {
-	once, err := everyOption().AtInstall([]byte("{}"), schema.RegistryStorage{Account: "c1ir", Container: "registry", Key: "a2V5"})
-	require.NoError(t, err)
-	own, err := everyOption().Own()
+	objects, err := everyOption().AtInstall()
 	require.NoError(t, err)
 
 	// Bootstrap creates them just as they are written, nulls and all.
 	var documents []string
-	for _, o := range slices.Concat(once, own) {
+	for _, o := range objects {
 		document, err := yaml.Marshal(o.JSON)
 		require.NoError(t, err)
 		documents = append(documents, string(document))
 	}
 	k.create(strings.Join(documents, "---\n"), "--validate=strict")
-	for _, o := range slices.Concat(once, own) {
+	for _, o := range objects {
 		changed, err := k.Apply(t.Context(), o)
 		require.NoError(t, err)
 		assert.False(t, changed, "the first apply after the install changed %s", o.Path())
@@ -156,34 +160,31 @@ func (k *kubernetes) judgeInstall(t *testing.T) {
 
 func (k *kubernetes) judgeChanges(t *testing.T) {
 	judge, settings := k.judge(t), everyOption()
-	judge(settings.All())
-	judge(manifest.ConfigServerSecret(schema.ConfigServer{Certificate: "certificate", Key: "key"}))
+	judge(settings.Later())
 	judge(one(manifest.SchedulableMasters()))
 
 	settings.Internal, settings.RouterPublicIP = true, ""
 	settings.ZoneID, settings.Proxy, settings.Stamp.CABundle = "", spec.Proxy{}, ""
-	judge(settings.All())
+	judge(settings.Later())
 
 	taints := []spec.Taint{{Key: "infra", Value: "only", Effect: "NoExecute"}}
 	judge(manifest.InfraPlacement(schema.InfraPlacement{Taints: taints, Registry: true}, true))
 	judge(manifest.InfraPlacement(schema.InfraPlacement{Registry: true}, false))
 
-	const group = "/subscriptions/s/resourceGroups/g/providers/"
 	set := schema.MachineSet{
-		InfraID: "c1", ResourceGroup: "g", Labels: map[string]string{"tier": "db", spec.InfraLabel: ""}, Taints: taints,
-		Pool:              spec.Pool{Name: "a", Replicas: 2, VMSize: "Standard_DS3_v2", DiskSizeGB: 128, DiskType: spec.PremiumDisk},
-		ImageID:           group + "Microsoft.Compute/images/c1",
-		AvailabilitySetID: group + "Microsoft.Compute/availabilitySets/c1",
-		SubnetID:          group + "Microsoft.Network/virtualNetworks/v/subnets/s",
-		SecurityGroupID:   group + "Microsoft.Network/networkSecurityGroups/n",
-		PoolIDs:           []string{group + "Microsoft.Network/loadBalancers/c1/backendAddressPools/c1"},
+		InfraID: "c1", Labels: map[string]string{"tier": "db", spec.InfraLabel: ""}, Taints: taints,
+		Pool:         spec.Pool{Name: "a", Replicas: 2},
+		ProviderSpec: `{"vmSize":"Standard_DS3_v2","subnet":"s"}`,
 	}
 	judge(one(manifest.MachineSet(set, nil, "east")))
 	former := set.Labels
-	set.Labels, set.Taints, set.PoolIDs, set.SecurityGroupID, set.Pool.Replicas = nil, nil, nil, "", 0
+	set.Labels, set.Taints, set.Pool.Replicas = nil, nil, 0
 	emptied, err := manifest.MachineSet(set, former, "east")
 	judge(one(emptied, err))
 	require.NoError(t, k.ScaleMachineSet(t.Context(), emptied, 0))
+	for range 2 {
+		require.NoError(t, k.RemoveMachineSet(t.Context(), manifest.MachineSetOf(set)))
+	}
 
 	terms := spec.UpdateTerms{Channel: "stable-9.1", Acknowledge: []string{"ack-9.0-gate"}, Signatures: map[string]string{"sha256-abc-1": "c2ln"}}
 	judge(manifest.UpdateTerms(spec.UpdateTerms{}, terms))
@@ -222,11 +223,9 @@ func (k *kubernetes) judgeMistakes(t *testing.T) {
 	scheduler, err := manifest.SchedulableMasters()
 	require.NoError(t, err)
 	scheduler.JSON = []byte(`{"spec":{"MastersSchedulable":true}}`)
-	secrets, err := manifest.ConfigServerSecret(schema.ConfigServer{})
-	require.NoError(t, err)
-	secrets[0].JSON = []byte(`{"type":"example.test/other"}`)
+	secret := manifest.Object{Key: kube.ConfigServerSecret.Key, JSON: []byte(`{"type":"example.test/other"}`)}
 
-	for want, o := range map[string]manifest.Object{"unknown field": scheduler, "field is immutable": secrets[0]} {
+	for want, o := range map[string]manifest.Object{"unknown field": scheduler, "field is immutable": secret} {
 		_, err := k.Apply(t.Context(), o)
 		var final cluster.RefusedError
 		require.ErrorAs(t, err, &final)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -172,7 +173,8 @@ func TestAgainstARealAPIServer(t *testing.T) {
 	t.Run("a rotation updates every Secret and restarts its consumers", func(t *testing.T) {
 		const namespace = "openshift-machine-api"
 		secrets := func(secret string) []manifest.Object {
-			objects, err := manifest.Cluster{InfraID: "c", ResourceGroup: "g", Deployer: principal.Principal{ClientID: "id", Secret: secret}}.Own()
+			objects, err := manifest.Cluster{InfraID: "c", ResourceGroup: "g", Deployer: principal.Principal{ClientID: "id", Secret: secret}}.Later()
+			objects = slices.DeleteFunc(objects, func(o manifest.Object) bool { return o.Effect != manifest.RestartsConsumers })
 			require.NoError(t, err)
 			return objects
 		}

@@ -15,7 +15,7 @@ import (
 
 // Objects returns the clusters' objects whose key, "plural/namespace/name", starts with prefix.
 func Objects[T any](s *Stamp, prefix string) (objects []T) {
-	s.t.Helper()
+	s.test().Helper()
 	var raw []json.RawMessage
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) {
 		for _, c := range world.Clusters {
@@ -28,7 +28,7 @@ func Objects[T any](s *Stamp, prefix string) (objects []T) {
 	})
 	for _, data := range raw {
 		var object T
-		require.NoError(s.t, json.Unmarshal(data, &object))
+		require.NoError(s.test(), json.Unmarshal(data, &object))
 		objects = append(objects, object)
 	}
 	return objects
@@ -36,16 +36,16 @@ func Objects[T any](s *Stamp, prefix string) (objects []T) {
 
 // Object returns the one object under a key.
 func Object[T any](s *Stamp, key string) T {
-	s.t.Helper()
+	s.test().Helper()
 	objects := Objects[T](s, key)
-	require.Equal(s.t, 1, len(objects), "objects under %s", key) //nolint:testifylint // Len would print them, secrets and all
+	require.Equal(s.test(), 1, len(objects), "objects under %s", key) //nolint:testifylint // Len would print them, secrets and all
 	return objects[0]
 }
 
 // SetObject writes an object into every cluster, as its administrator would. A nil one is deleted.
 func (s *Stamp) SetObject(key string, object any) {
 	data, err := json.Marshal(object)
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) {
 		for _, c := range world.Clusters {
 			if c.Objects[key] = data; object == nil {
@@ -68,7 +68,7 @@ func (s *Stamp) ReadyNodes() (names []string) {
 
 // Guest returns a copy of a VM's operating system.
 func (s *Stamp) Guest(name string) (found guest.Guest) {
-	s.t.Helper()
+	s.test().Helper()
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) {
 		for _, g := range world.Guests {
 			if g.Name == name {
@@ -76,7 +76,7 @@ func (s *Stamp) Guest(name string) (found guest.Guest) {
 			}
 		}
 	})
-	require.NotEmpty(s.t, found.Name, "no guest named %s", name)
+	require.NotEmpty(s.test(), found.Name, "no guest named %s", name)
 	return found
 }
 
@@ -91,7 +91,7 @@ func Machines(workers ...string) (names []string) {
 
 // RequireHealthy asserts one available cluster of the masters and just these workers.
 func (s *Stamp) RequireHealthy(workers ...string) {
-	t := s.t
+	t := s.test()
 	t.Helper()
 	require.Equal(t, Machines(workers...), s.ReadyNodes())
 	require.Equal(t, Machines(workers...), Names[*arm.VM](s), "bootstrap is gone, and the cluster made no VM of its own")

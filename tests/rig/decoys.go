@@ -12,7 +12,7 @@ import (
 // SeedDecoys puts into a cluster's group what others might keep there, under names like the cluster's own,
 // and returns the IDs. With a zone, which must exist, it adds records too. None uses anything of the cluster's.
 func (s *Stamp) SeedDecoys(group, infraID, zoneID string) (ids []string) {
-	s.t.Helper()
+	s.test().Helper()
 	seed := func(resourceType, name string, r arm.Resource) string {
 		id := ID(group, resourceType, name)
 		s.Seed(id, r)

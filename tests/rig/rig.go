@@ -25,11 +25,12 @@ import (
 // Stamp is an emulator that lives as long as a test.
 type Stamp struct {
 	*emulator.Stamp
-	t      testing.TB
 	region string
 
 	mu       sync.Mutex
 	requests []Request
+	// t is the test, or the step of it that is running.
+	t testing.TB
 }
 
 // Request is a line of the emulator's log.
@@ -60,6 +61,27 @@ func Start(t testing.TB, options emulator.Options) *Stamp {
 	t.Cleanup(func() { require.NoError(t, s.Close()) })
 	s.region = strings.Split(s.Endpoint(), ".")[1]
 	return s
+}
+
+func (s *Stamp) test() testing.TB {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.t
+}
+
+// Step runs one scenario on the stamp as a subtest, so that its failure has a name and does not hide the next one's.
+// A file that later steps need must be made with the outer test.
+func (s *Stamp) Step(t *testing.T, name string, scenario func(*testing.T)) {
+	use := func(current testing.TB) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.t = current
+	}
+	defer use(t)
+	t.Run(name, func(t *testing.T) {
+		use(t)
+		scenario(t)
+	})
 }
 
 // Write takes one line of the log.
@@ -97,15 +119,15 @@ func (s *Stamp) WritesDuring(f func()) (writes []string) {
 // Config is what the plugins would be given for this stamp.
 func (s *Stamp) Config() schema.Stamp {
 	ca, err := os.ReadFile(s.CAFile())
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 	return schema.Stamp{ARMEndpoint: s.Endpoint(), Region: s.region, CABundle: string(ca)}
 }
 
 // Client signs in with the product's own client.
 func (s *Stamp) Client() *stamp.Client {
-	s.t.Helper()
-	c, err := stamp.Connect(s.t.Context(), s.Config(), s.Getenv)
-	require.NoError(s.t, err)
+	s.test().Helper()
+	c, err := stamp.Connect(s.test().Context(), s.Config(), s.Getenv)
+	require.NoError(s.test(), err)
 	return c
 }
 
@@ -131,10 +153,10 @@ func All[R arm.Resource](s *Stamp) (list []R) {
 
 // Named returns a copy of the one resource of a Go type with a name.
 func Named[R arm.Resource](s *Stamp, name string) R {
-	s.t.Helper()
+	s.test().Helper()
 	all := All[R](s)
 	i := slices.IndexFunc(all, func(r R) bool { return r.Meta().Name == name })
-	require.GreaterOrEqual(s.t, i, 0, "no %T named %s", *new(R), name)
+	require.GreaterOrEqual(s.test(), i, 0, "no %T named %s", *new(R), name)
 	return all[i]
 }
 
@@ -158,15 +180,6 @@ func (s *Stamp) Inventory() (ids []string) {
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "..", "..")
-}
-
-// Data returns a path under the folder that a variable names, and skips the test if it is not set.
-func Data(t testing.TB, variable string, path ...string) string {
-	t.Helper()
-	if os.Getenv(variable) == "" {
-		t.Skipf("set %s to run this test; see CONTRIBUTING.md", variable)
-	}
-	return filepath.Join(append([]string{os.Getenv(variable)}, path...)...)
 }
 
 // WriteFile puts data in a new temporary file.

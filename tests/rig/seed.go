@@ -15,7 +15,7 @@ import (
 
 // Seed makes a resource, and its group, as somebody else would have.
 func (s *Stamp) Seed(id string, r arm.Resource) {
-	s.t.Helper()
+	s.test().Helper()
 	var err error
 	s.Inspect(func(cloud *arm.Cloud, _ *guest.World) {
 		if arm.Get[*arm.Group](cloud, arm.GroupOf(id)) == nil {
@@ -25,15 +25,15 @@ func (s *Stamp) Seed(id string, r arm.Resource) {
 			err = cloud.Apply(id, r)
 		}
 	})
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 }
 
 // Remove deletes a resource behind Pulumi's back.
 func (s *Stamp) Remove(id string) {
-	s.t.Helper()
+	s.test().Helper()
 	var err error
 	s.Inspect(func(cloud *arm.Cloud, _ *guest.World) { err = cloud.Remove(id) })
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 }
 
 // SeedZone makes a zone with one record, and returns the zone's ID.
@@ -71,14 +71,14 @@ func Record(address string, metadata map[string]string) *arm.Record {
 func (s *Stamp) SeedAccount(group, name string) *stamp.Account {
 	id := ID(group, arm.TypeAccount, name)
 	s.Seed(id, &arm.Account{Kind: "Storage", SKU: arm.SKU{Name: spec.StandardDisk}})
-	account, err := s.Client().OpenAccount(s.t.Context(), id)
-	require.NoError(s.t, err)
+	account, err := s.Client().OpenAccount(s.test().Context(), id)
+	require.NoError(s.test(), err)
 	return account
 }
 
 // SeedBlob writes a blob into an account that exists, and returns its URL.
 func (s *Stamp) SeedBlob(account, path, kind string, data []byte) string {
 	u := &url.URL{Scheme: "https", Host: account + ".blob." + s.region + ".stamp.test", Path: path}
-	require.NoError(s.t, s.Blobs().Store(u, kind, data))
+	require.NoError(s.test(), s.Blobs().Store(u, kind, data))
 	return u.String()
 }

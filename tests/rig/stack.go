@@ -3,6 +3,7 @@ package rig
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -39,8 +40,12 @@ type Stack struct {
 	config []byte
 }
 
-// Main builds bin/ before a package's tests, for those who run `go test` themselves.
+// Main is for a package whose tests run Pulumi. It builds bin/ first, for those who run `go test` themselves. With -short it runs nothing.
 func Main(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		return
+	}
 	if output, err := exec.Command("make", "-C", Root(), "build").CombinedOutput(); err != nil { //nolint:noctx // no test has begun
 		fmt.Fprintf(os.Stderr, "make build: %v\n%s", err, output)
 		os.Exit(1)
@@ -56,7 +61,7 @@ func NewStack(t testing.TB, options emulator.Options, edits string) *Stack {
 
 // NewStack adds a stack to the stamp.
 func (s *Stamp) NewStack(name, edits string) *Stack {
-	s.t.Helper()
+	s.test().Helper()
 	stack := s.OpenStack(name, edits)
 	stack.Run("stack", "init", name)
 	return stack
@@ -64,7 +69,7 @@ func (s *Stamp) NewStack(name, edits string) *Stack {
 
 // OpenStack is NewStack for a stack that the stamp's folder already holds.
 func (s *Stamp) OpenStack(name, edits string) *Stack {
-	t := s.t
+	t := s.test()
 	t.Helper()
 	stack := s.Project(t.TempDir(), name)
 	pullSecret := WriteFile(t, "pull-secret.json", `{"auths":{"registry.example.test":{"auth":"`+PullAuth+`"}}}`)
@@ -79,7 +84,7 @@ timeouts: {bootstrap: 1m, node: 1m, cluster: 1m}`)
 
 // Project makes a folder a copy of the project, with a stack selected that does not exist yet.
 func (s *Stamp) Project(dir, name string) *Stack {
-	t := s.t
+	t := s.test()
 	t.Helper()
 	stack := &Stack{Stamp: s, Name: name, Dir: dir, Temp: t.TempDir(), config: []byte("{}")}
 	env, err := s.Workstation(filepath.Join(Root(), "bin", "stamp-emulator"))
@@ -93,31 +98,31 @@ func (s *Stamp) Project(dir, name string) *Stack {
 
 // Edit merges YAML into the stack's config: a null removes a key, and a list replaces the old one.
 func (s *Stack) Edit(edits string) {
-	s.t.Helper()
+	s.test().Helper()
 	if edits == "" {
 		return
 	}
 	patch, err := yaml.YAMLToJSON([]byte(edits))
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 	s.config, err = jsonpatch.MergePatch(s.config, patch)
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 
 	var keys map[string]json.RawMessage
-	require.NoError(s.t, json.Unmarshal(s.config, &keys))
+	require.NoError(s.test(), json.Unmarshal(s.config, &keys))
 	var file struct {
 		Salt   string                     `json:"encryptionsalt"`
 		Config map[string]json.RawMessage `json:"config"`
 	}
 	dev, err := os.ReadFile(filepath.Join(Root(), "Pulumi.dev.yaml"))
-	require.NoError(s.t, err)
-	require.NoError(s.t, yaml.Unmarshal(dev, &file))
+	require.NoError(s.test(), err)
+	require.NoError(s.test(), yaml.Unmarshal(dev, &file))
 	clear(file.Config)
 	for key, value := range keys {
 		file.Config["openshift-azurestack:"+key] = value
 	}
 	data, err := yaml.Marshal(file)
-	require.NoError(s.t, err)
-	require.NoError(s.t, os.WriteFile(filepath.Join(s.Dir, "Pulumi."+s.Name+".yaml"), data, 0o600))
+	require.NoError(s.test(), err)
+	require.NoError(s.test(), os.WriteFile(filepath.Join(s.Dir, "Pulumi."+s.Name+".yaml"), data, 0o600))
 }
 
 // Command prepares a program to run in the project's folder, against the stamp.
@@ -125,7 +130,7 @@ func (s *Stack) Command(program string, args ...string) *exec.Cmd {
 	if _, err := exec.LookPath(program); err != nil && !filepath.IsAbs(program) {
 		program = filepath.Join(Root(), "bin", program)
 	}
-	command := exec.CommandContext(s.t.Context(), program, args...)
+	command := exec.CommandContext(s.test().Context(), program, args...)
 	command.Dir, command.Env = s.Dir, s.Env
 	return command
 }
@@ -139,17 +144,17 @@ func (s *Stack) Try(args ...string) (string, error) {
 
 // Run runs pulumi, which must succeed.
 func (s *Stack) Run(args ...string) string {
-	s.t.Helper()
+	s.test().Helper()
 	output, err := s.Try(args...)
-	require.NoError(s.t, err, "pulumi %v:\n%s", args, diagnostics(output))
+	require.NoError(s.test(), err, "pulumi %v:\n%s", args, diagnostics(output))
 	return output
 }
 
 // Fail runs pulumi, which must fail, and returns its closing diagnostics.
 func (s *Stack) Fail(args ...string) string {
-	s.t.Helper()
+	s.test().Helper()
 	output, err := s.Try(args...)
-	require.Error(s.t, err, "pulumi %v succeeded", args)
+	require.Error(s.test(), err, "pulumi %v succeeded", args)
 	return diagnostics(output)
 }
 
@@ -159,13 +164,13 @@ func diagnostics(output string) string {
 
 // Up updates the stack without a preview.
 func (s *Stack) Up(flags ...string) string {
-	s.t.Helper()
+	s.test().Helper()
 	return s.Run(append([]string{"up", "--skip-preview"}, flags...)...)
 }
 
 // Destroy destroys the stack without a preview.
 func (s *Stack) Destroy(flags ...string) {
-	s.t.Helper()
+	s.test().Helper()
 	s.Run(append([]string{"destroy", "--skip-preview"}, flags...)...)
 }
 
@@ -183,12 +188,12 @@ type Outputs struct {
 
 // Outputs reads them without adding to the transcript.
 func (s *Stack) Outputs() (outputs Outputs) {
-	s.t.Helper()
+	s.test().Helper()
 	data, err := s.Command("pulumi", "stack", "output", "--json", "--show-secrets").Output()
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	require.NoError(s.t, decoder.Decode(&outputs))
+	require.NoError(s.test(), decoder.Decode(&outputs))
 	return outputs
 }
 

@@ -9,12 +9,24 @@ import (
 
 // State returns the stack's resources, with their secrets still encrypted. The state must be valid, and at rest.
 func (s *Stack) State() []apitype.ResourceV3 {
-	s.t.Helper()
+	s.test().Helper()
 	data, err := s.Command("pulumi", "stack", "export").Output()
-	require.NoError(s.t, err)
+	require.NoError(s.test(), err)
 	var exported struct{ Deployment apitype.DeploymentV3 }
-	require.NoError(s.t, json.Unmarshal(data, &exported))
-	require.Empty(s.t, exported.Deployment.PendingOperations)
-	require.Nil(s.t, exported.Deployment.Metadata.IntegrityErrorMetadata, "the engine has marked the state as invalid")
+	require.NoError(s.test(), json.Unmarshal(data, &exported))
+	require.Empty(s.test(), exported.Deployment.PendingOperations)
+	require.Nil(s.test(), exported.Deployment.Metadata.IntegrityErrorMetadata, "the engine has marked the state as invalid")
 	return exported.Deployment.Resources
+}
+
+// URN returns that of the stack's resource with a type and a name.
+func (s *Stack) URN(token, name string) string {
+	s.test().Helper()
+	for _, r := range s.State() {
+		if string(r.Type) == token && r.URN.Name() == name {
+			return string(r.URN)
+		}
+	}
+	require.Failf(s.test(), "no such resource", "%s %s", token, name)
+	return ""
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 )
@@ -45,7 +46,7 @@ func TestWhatACreateMayAdopt(t *testing.T) {
 		"a rule just as we would make it":   {kind: "SecurityRule", id: nsg + "/securityRules/r", inputs: `priority: 1`, live: `properties: {priority: 1}`, want: true},
 		"not a rule that has only our name": {kind: "SecurityRule", id: nsg + "/securityRules/r", inputs: `priority: 1`, live: `properties: {priority: 2}`},
 	} {
-		assert.Equal(t, tc.want, kinds["network:"+tc.kind].mayAdopt(tc.id, parse(t, tc.live), parse(t, tc.inputs)), name)
+		assert.Equal(t, tc.want, kindOf("network:"+tc.kind).mayAdopt(parse(t, tc.live), parse(t, tc.inputs)), name)
 	}
 }
 
@@ -68,12 +69,12 @@ func TestAMasterIsKnownByItsRoleOrItsName(t *testing.T) {
 func TestAMarkThatHasGoneIsAChange(t *testing.T) {
 	inputs := parse(t, `tags: {openshift_azurestack_owner: us, team: blue}`)
 	call := &provider.Call{OldInputs: inputs, Inputs: inputs, State: parse(t, `tags: {}`)}
-	assert.Equal(t, []provider.Change{{Path: "tags.openshift_azurestack_owner"}}, kinds["compute:AvailabilitySet"].changes(call))
+	assert.Equal(t, []provider.Change{{Path: "tags.openshift_azurestack_owner"}}, lostMarks(call))
 }
 
 func TestAnImageOutlastsAPreviewOfItsBlobsUpload(t *testing.T) {
 	const old = `storageProfile: {osDisk: {blobUri: "https://a/rhcos.vhd"}}`
-	image := kinds["compute:Image"]
+	image := kindOf("compute:Image")
 	unknown := object{"storageProfile": object{"osDisk": object{"blobUri": property.Unknown{}}}}
 	assert.Empty(t, image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: unknown}))
 	assert.Equal(t, []provider.Change{{Path: "storageProfile.osDisk.blobUri", Replace: true}},
@@ -81,7 +82,7 @@ func TestAnImageOutlastsAPreviewOfItsBlobsUpload(t *testing.T) {
 }
 
 func TestAPatchCarriesOnlyWhatChanged(t *testing.T) {
-	vm := kinds["compute:VirtualMachine"]
+	vm := kindOf("compute:VirtualMachine")
 	live := parse(t, `{tags: {ours: old, theirs: kept}, properties: {hardwareProfile: {vmSize: A}, storageProfile: {dataDisks: [{lun: 0}]}}}`)
 	call := &provider.Call{
 		OldInputs: parse(t, `{vmName: v, tags: {ours: old}, hardwareProfile: {vmSize: A}}`),
@@ -92,3 +93,5 @@ func TestAPatchCarriesOnlyWhatChanged(t *testing.T) {
 	call.Inputs = call.OldInputs
 	assert.Empty(t, vm.changedFields(call, live))
 }
+
+func kindOf(token string) *kind { return &kind{Type: armtype.WithToken("azure-native:" + token)} }

@@ -60,7 +60,7 @@ func TestTheRoutersPinReplacesAnEarlierOne(t *testing.T) {
 			var err error
 			description.RouterPublicIP, err = routerPublicIP(t.Context(), c, description)
 			require.NoError(t, err)
-			objects, err := description.Own()
+			objects, err := description.Later()
 			require.NoError(t, err)
 
 			var live, patched corev1.Service

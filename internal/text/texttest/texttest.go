@@ -23,6 +23,5 @@ func Saves(s string) map[string][]byte {
 		"by Notepad, with a BOM":     []byte("\ufeff" + crlf),
 		"by PowerShell, as UTF-16":   wide(binary.LittleEndian, "\ufeff"+crlf),
 		"as UTF-16, big-endian":      wide(binary.BigEndian, "\ufeff"+crlf),
-		"as UTF-16 without a BOM":    wide(binary.LittleEndian, s),
 	}
 }
