@@ -8,6 +8,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - godot
     - misspell
     - modernize
     - nilerr

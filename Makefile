@@ -41,13 +41,15 @@ preview: build
 dist:
 	tools/dist $(PLATFORMS)
 
-lint: bin/golangci-lint
+lint: bin/golangci-lint bin/plain
 	go vet -tags peers ./...
+	go vet -tags peers -vettool bin/plain ./...
 	bin/golangci-lint run
 	cd tests/cloudcontroller && go vet . && ../../bin/golangci-lint run
+	cd tools/lint/plain && go test . && go vet . && ../../../bin/golangci-lint run
 
 apidiff: bin/apidiff
-	cd tools/apidiff && go test .
+	cd tools/apidiff && go test . && go vet .
 	bin/apidiff tests/compat/testdata/*/api.zip
 
 bench: bin/npm/node_modules/.bin/azurite-blob
@@ -74,6 +76,9 @@ bin/apidiff: $(wildcard tools/apidiff/*)
 
 bin/golangci-lint: tools/lint/go.mod
 	cd tools/lint && go build -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+bin/plain: $(wildcard tools/lint/plain/*.go)
+	cd tools/lint && go build -o ../../$@ ./plain
 
 bin/npm/node_modules/.bin/azurite-blob:
 	npm install --silent --no-fund --no-audit --prefix bin/npm azurite@3.35.0

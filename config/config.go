@@ -189,14 +189,6 @@ type ControlPlane struct {
 	FaultDomains int `json:"faultDomains"`
 }
 
-// Machines is a number of like VMs. After Load, Replicas is never nil.
-type Machines struct {
-	Replicas   *int   `json:"replicas"`
-	VMSize     string `json:"vmSize"`
-	DiskSizeGB int    `json:"diskSizeGB"`
-	DiskType   string `json:"diskType"`
-}
-
 // WorkerPool is one named group of workers.
 type WorkerPool struct {
 	Name string `json:"name"`

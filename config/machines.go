@@ -25,6 +25,14 @@ var (
 	sha256 = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
+// Machines is a number of like VMs. After Load, Replicas is never nil.
+type Machines struct {
+	Replicas   *int   `json:"replicas"`
+	VMSize     string `json:"vmSize"`
+	DiskSizeGB int    `json:"diskSizeGB"`
+	DiskType   string `json:"diskType"`
+}
+
 func (c *checker) controlPlane(cp *ControlPlane) {
 	c.machines("controlPlane", &cp.Machines, spec.DefaultMasterSize)
 	if *cp.Replicas != spec.MasterCount {

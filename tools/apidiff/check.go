@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"go/types"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,12 @@ var subject = regexp.MustCompile(`^(?:\(\*)?(\w+)`)
 
 // checkAPI fails with every change that would break a program written against the recorded API.
 func checkAPI(dir, file string) error {
-	recorded, err := readAPI(file)
+	asRecorded, err := readAPI(file, nil)
+	if err != nil {
+		return err
+	}
+	exposed := exposedTypes(asRecorded)
+	recorded, err := readAPI(file, slices.Collect(maps.Keys(exposed)))
 	if err != nil {
 		return err
 	}
@@ -27,13 +33,15 @@ func checkAPI(dir, file string) error {
 	if err != nil {
 		return err
 	}
-	exposed := exposedTypes(recorded)
+	if err := refuseInternalTypes(current); err != nil {
+		return err
+	}
 	var breaks []string
-	for _, old := range recorded {
-		i := slices.IndexFunc(current, func(pkg *types.Package) bool { return pkg.Path() == old.Path() })
-		for _, change := range apidiff.Changes(old, current[i]).Changes {
+	for i, old := range recorded {
+		now := slices.IndexFunc(current, func(pkg *types.Package) bool { return pkg.Path() == old.Path() })
+		for _, change := range apidiff.Changes(old, current[now]).Changes {
 			name := subject.FindStringSubmatch(change.Message)
-			hidden := isInternal(old) && name != nil && !exposed[old.Path()][name[1]]
+			hidden := isInternal(asRecorded[i]) && name != nil && !exposed[asRecorded[i].Path()][name[1]]
 			if !change.Compatible && !hidden {
 				breaks = append(breaks, old.Name()+": "+change.Message)
 			}
@@ -43,4 +51,19 @@ func checkAPI(dir, file string) error {
 		return fmt.Errorf("these changes break the API in %s:\n  %s", file, strings.Join(breaks, "\n  "))
 	}
 	return nil
+}
+
+// refuseInternalTypes fails if a user would need a type that they can neither import nor read about.
+func refuseInternalTypes(public []*types.Package) error {
+	var found []string
+	for path, names := range exposedTypes(public) {
+		for name := range names {
+			found = append(found, path+"."+name)
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	slices.Sort(found)
+	return fmt.Errorf("the public API exposes these internal types:\n  %s", strings.Join(found, "\n  "))
 }

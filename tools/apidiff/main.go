@@ -1,7 +1,7 @@
 // Command apidiff fails if the module in the current folder breaks a recorded API.
 //
-// It runs the library behind golang.org/x/exp/cmd/apidiff. That command succeeds whatever it
-// finds, and does not look into an internal type that a public package exposes, as ours do.
+// It runs the library behind golang.org/x/exp/cmd/apidiff. That command succeeds whatever it finds,
+// and cannot follow a type that the first release exposed from an internal package, and that is public now.
 package main
 
 import (

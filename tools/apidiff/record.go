@@ -7,26 +7,19 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"maps"
 	"os"
-	"slices"
+	"path"
+	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 )
 
-// recordAPI writes a zip with the export data of each public package, and of each internal one that they expose.
+// recordAPI writes a zip with the export data of each public package.
 func recordAPI(dir, file string, public []string) error {
 	loaded, err := load(dir, public)
 	if err != nil {
 		return err
-	}
-	if exposed := exposedTypes(loaded); len(exposed) > 0 {
-		internal, err := load(dir, slices.Sorted(maps.Keys(exposed)))
-		if err != nil {
-			return err
-		}
-		loaded = append(loaded, internal...)
 	}
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
@@ -46,7 +39,8 @@ func recordAPI(dir, file string, public []string) error {
 	return os.WriteFile(file, data.Bytes(), 0o644)
 }
 
-func readAPI(file string) ([]*types.Package, error) {
+// readAPI reads each of the published packages, which were internal in that release, under the public path that it has now.
+func readAPI(file string, published []string) ([]*types.Package, error) {
 	archive, err := zip.OpenReader(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -58,7 +52,11 @@ func readAPI(file string) ([]*types.Package, error) {
 		if err != nil {
 			return nil, err
 		}
-		pkg, err := gcexportdata.Read(data, token.NewFileSet(), map[string]*types.Package{}, entry.Name)
+		imports := map[string]*types.Package{}
+		for _, old := range published {
+			imports[old] = types.NewPackage(strings.Replace(old, "/internal/", "/", 1), path.Base(old))
+		}
+		pkg, err := gcexportdata.Read(data, token.NewFileSet(), imports, entry.Name)
 		if err := errors.Join(err, data.Close()); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}

@@ -76,9 +76,13 @@ func TestAnImageOutlastsAPreviewOfItsBlobsUpload(t *testing.T) {
 	const old = `storageProfile: {osDisk: {blobUri: "https://a/rhcos.vhd"}}`
 	image := kindOf("compute:Image")
 	unknown := object{"storageProfile": object{"osDisk": object{"blobUri": property.Unknown{}}}}
-	assert.Empty(t, image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: unknown}))
-	assert.Equal(t, []provider.Change{{Path: "storageProfile.osDisk.blobUri", Replace: true}},
-		image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: parse(t, `storageProfile: {osDisk: {blobUri: "https://b/rhcos.vhd"}}`)}))
+	changes, err := image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: unknown})
+	require.NoError(t, err)
+	assert.Empty(t, changes)
+
+	changes, err = image.changes(&provider.Call{OldInputs: parse(t, old), Inputs: parse(t, `storageProfile: {osDisk: {blobUri: "https://b/rhcos.vhd"}}`)})
+	require.NoError(t, err)
+	assert.Equal(t, []provider.Change{{Path: "storageProfile.osDisk.blobUri", Replace: true}}, changes)
 }
 
 func TestAPatchCarriesOnlyWhatChanged(t *testing.T) {
