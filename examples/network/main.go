@@ -44,11 +44,10 @@ func run(ctx *pulumi.Context) error {
 		return err
 	}
 	balancers, err := components.NewApiLoadBalancers(ctx, "example", components.ApiLoadBalancersArgs{
-		Placement:         placement,
-		SKU:               components.SKUStandard,
-		SubnetID:          network.MasterSubnetID,
-		SecurityGroupName: network.SecurityGroupName,
-	}, providers.Option(), pulumi.DependsOn([]pulumi.Resource{network}))
+		Placement: placement,
+		SKU:       components.SKUStandard,
+		Network:   network,
+	}, providers.Option())
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (s *Stall) Error() string {
 	return fmt.Sprintf("gave up waiting for %s after %s (%s): %v", s.Goal, s.Timeout, s.Setting, s.Last)
 }
 
-// RefusedError is what no waiting will mend.
+// RefusedError is what no waiting will fix.
 type RefusedError string
 
 func (e RefusedError) Error() string { return string(e) }

@@ -18,7 +18,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-// Report holds what must be mended, and what could not be shown to work.
+// Report holds what must be corrected, and what could not be shown to work.
 type Report struct {
 	Problems, Warnings problem.List
 }

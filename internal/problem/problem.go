@@ -10,7 +10,7 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// Problem is one fault, at the config path that can mend it.
+// Problem is one fault, at the config path that can correct it.
 type Problem struct {
 	Path    string
 	Message string

@@ -23,7 +23,7 @@ const (
 	diskDriver   = "kubernetes-azure-dd"
 )
 
-// Claim is one stack's title to resources.
+// Claim holds what proves a resource to be one stack's.
 type Claim struct {
 	Owner   string
 	Cluster names.Cluster

@@ -73,7 +73,7 @@ func TestAColleaguesEnvironmentLeavesTheClusterAsItIs(t *testing.T) {
 		return []string{object(s, "configmaps/openshift-config/user-ca-bundle"), object(s, "proxies/"), s.Guest(infra + "-master-0").Config}
 	}
 	installed := onNodes()
-	requireKept := func(output string) {
+	requireKept := func(t *testing.T, output string) {
 		t.Helper()
 		assert.Contains(t, output, "keep client "+emulator.ClientID+", although this machine's environment names colleague; to change it, set credentials.cluster")
 		assert.Regexp(t, `goes on trusting .* set stamp.caBundle or stamp.caBundleFile`, output)
@@ -81,39 +81,49 @@ func TestAColleaguesEnvironmentLeavesTheClusterAsItIs(t *testing.T) {
 		require.Equal(t, installed, onNodes())
 	}
 
+	s.Step(t, "another principal and a missing CA change nothing", func(t *testing.T) {
 	forgetCASources(t, s)
 	s.Env = colleague
 	s.Edit(oneWorker)
-	requireKept(s.Run("preview"))
-	requireKept(s.Up("--refresh"))
+	requireKept(t, s.Run("preview"))
+	requireKept(t, s.Up("--refresh"))
 	s.RequireHealthy("worker-0")
+	})
 
+	s.Step(t, "the owner's refresh finds no change", func(t *testing.T) {
 	// The state now has the colleague's provider config, without a CA.
 	s.Env = owner
 	assert.NotContains(t, s.Run("refresh", "--skip-preview", "--expect-no-changes"), "keep client")
+	})
 
-	// With a certificate for a secret, and a CA that the cluster does not have.
+	s.Step(t, "a certificate and another CA change nothing, even in a forced replacement", func(t *testing.T) {
 	otherCA := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("other CA"), Lifetime: time.Hour})
 	s.Env = slices.Concat(colleague, []string{
 		"ARM_CLIENT_SECRET=", "ARM_CLIENT_CERTIFICATE_PATH=" + rig.WriteFile(t, "colleague.pem", slices.Concat(pair.Cert, pair.Key)),
 		"STAMP_CA_FILE=" + rig.WriteFile(t, "other.pem", otherCA.Cert),
 	})
 	preview, update, _ := strings.Cut(s.Run("up", "--replace", settings), "Updating (dev)")
-	requireKept(preview)
-	requireKept(update)
+	requireKept(t, preview)
+	requireKept(t, update)
 	assert.Contains(t, update, `the cluster is not given "CN=other CA"`)
+	})
 
+	s.Step(t, "the stack file can ask for the principal", func(t *testing.T) {
 	s.Env = colleague
 	s.Edit(`credentials: {clientId: colleague}`)
 	assert.Contains(t, s.Up(), "change from client "+emulator.ClientID+" to client colleague")
 	require.Equal(t, []string{"colleague:colleagues-secret"}, operatorLogins(s))
+	})
 
+	s.Step(t, "the cluster keeps it when the key is removed", func(t *testing.T) {
 	// Without the key the stack file names no principal, and the cluster keeps the one that it has.
 	s.Env = owner
 	s.Edit(`credentials: null`)
 	assert.Contains(t, s.Up(), "keep client colleague")
 	require.Equal(t, []string{"colleague:colleagues-secret"}, operatorLogins(s))
+	})
 
+	s.Step(t, "a new secret for the same principal rotates", func(t *testing.T) {
 	s.SetPrincipal("colleague", emulator.Principal{Secret: "colleagues-next", Grants: first.Grants})
 	s.Env = slices.Concat(colleague, []string{"ARM_CLIENT_SECRET=colleagues-next"})
 	assert.Contains(t, s.Up(), "stay with client colleague, and get a new secret")
@@ -123,4 +133,5 @@ func TestAColleaguesEnvironmentLeavesTheClusterAsItIs(t *testing.T) {
 	for _, secret := range []string{first.Secret, "colleagues-secret", "colleagues-next"} {
 		assert.NotContains(t, s.Transcript, secret)
 	}
+	})
 }

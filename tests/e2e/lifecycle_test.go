@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,49 +28,65 @@ func TestFromAnEmptySubscriptionToAClusterAndBack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			watch := &traffic{}
-			options.Middleware = watch.middleware
-			s := rig.NewStack(t, options, "")
-
-			var preview string
-			assert.Empty(t, s.WritesDuring(func() { preview = s.Run("preview") }), "a preview sends no write")
-			s.Up()
-			outputs := s.Outputs()
-			s.RequireHealthy("worker-0", "worker-1")
-			for _, r := range rig.All[arm.Resource](s.Stamp) {
-				if meta := r.Meta(); meta.Tags["openshift_azurestack_owner"] != "" && meta.Type != arm.TypeZone && meta.Type != arm.TypeDisk {
-					assert.Contains(t, preview, " "+meta.Name+" create", "the preview lists every resource by its final name")
-				}
-			}
-			checkOutputs(t, s, outputs)
-			checkNodes(t, s)
-			checkClosed(t, s, outputs, watch)
-
-			assert.Len(t, rig.Named[*arm.Balancer](s.Stamp, infra).Properties.Rules, 3, "the cluster has edited the balancer")
-			assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2, "and the NSG")
-			assert.Empty(t, s.WritesDuring(func() {
-				s.Up("--expect-no-changes")
-				s.Up("--refresh", "--expect-no-changes")
-			}))
-
-			s.Edit(`cluster: {tags: {"cost centre": "a \"quoted\" $value"}}`)
-			before := rig.All[*arm.VM](s.Stamp)
-			writes := s.WritesDuring(func() { s.Up() })
-			assert.NotContains(t, strings.Join(writes, "\n"), "DELETE")
-			for i, vm := range rig.All[*arm.VM](s.Stamp) {
-				assert.Equal(t, `a "quoted" $value`, vm.Tags["cost centre"])
-				assert.Equal(t, before[i].Properties.VMID, vm.Properties.VMID)
-			}
-			watch.checkOnlyTagsWereSent(t)
-
-			s.Run("stack", "export")
-			checkNoSecrets(t, s, outputs, watch)
-			s.Destroy()
-			assert.Empty(t, s.Inventory())
-			checkVersions(t, s.Requests(), watch)
-			t.Run("every body fits Microsoft's OpenAPI documents", func(t *testing.T) { checkBodies(t, s.Requests()) })
+			installAndDestroy(t, options)
 		})
 	}
+}
+
+func installAndDestroy(t *testing.T, options emulator.Options) {
+	watch := &traffic{}
+	options.Middleware = watch.middleware
+	s := rig.NewStack(t, options, "")
+	var preview string
+	assert.Empty(t, s.WritesDuring(func() { preview = s.Run("preview") }), "a preview sends no write")
+	s.Up()
+	outputs := s.Outputs()
+	s.RequireHealthy("worker-0", "worker-1")
+
+	s.Step(t, "the preview lists every resource by its final name", func(t *testing.T) {
+		declared := slices.DeleteFunc(rig.All[arm.Resource](s.Stamp), func(r arm.Resource) bool {
+			return r.Meta().Tags["openshift_azurestack_owner"] == "" || r.Meta().Type == arm.TypeZone || r.Meta().Type == arm.TypeDisk
+		})
+		require.NotEmpty(t, declared)
+		for _, r := range declared {
+			assert.Contains(t, preview, " "+r.Meta().Name+" create")
+		}
+	})
+	s.Step(t, "the outputs describe the cluster", func(t *testing.T) { checkOutputs(t, s, outputs) })
+	s.Step(t, "the nodes know the stamp, and are admitted", func(t *testing.T) { checkNodes(t, s) })
+	s.Step(t, "only the API and the router are open", func(t *testing.T) { checkClosed(t, s, outputs, watch) })
+
+	s.Step(t, "what the cluster has edited is no drift", func(t *testing.T) {
+		assert.Len(t, rig.Named[*arm.Balancer](s.Stamp, infra).Properties.Rules, 3)
+		assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2)
+		assert.Empty(t, s.WritesDuring(func() {
+			s.Up("--expect-no-changes")
+			s.Up("--refresh", "--expect-no-changes")
+		}))
+	})
+
+	s.Step(t, "a new tag is all that an update sends", func(t *testing.T) {
+		s.Edit(`cluster: {tags: {"cost centre": "a \"quoted\" $value"}}`)
+		before := vmIDs(s)
+		writes := s.WritesDuring(func() { s.Up() })
+		assert.NotContains(t, strings.Join(writes, "\n"), "DELETE")
+		assert.Equal(t, before, vmIDs(s))
+		for _, vm := range rig.All[*arm.VM](s.Stamp) {
+			assert.Equal(t, `a "quoted" $value`, vm.Tags["cost centre"])
+		}
+		watch.checkOnlyTagsWereSent(t)
+	})
+
+	s.Step(t, "no secret is in the output, the state or a file", func(t *testing.T) {
+		s.Run("stack", "export")
+		checkNoSecrets(t, s, outputs, watch)
+	})
+	s.Step(t, "a destroy leaves nothing", func(t *testing.T) {
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
+	})
+	s.Step(t, "every request has a pinned API version", func(t *testing.T) { checkVersions(t, s.Requests(), watch) })
+	s.Step(t, "every body fits Microsoft's OpenAPI documents", func(t *testing.T) { checkBodies(t, s.Requests()) })
 }
 
 func checkOutputs(t *testing.T, s *rig.Stack, o rig.Outputs) {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"testing"
 	"time"
 
@@ -36,76 +36,97 @@ func forbidEviction(s *rig.Stack) {
 	})
 }
 
+// markPointer adds a file to the workers' pointer config, so that the cluster's is no longer the installer's.
+func markPointer(t *testing.T, s *rig.Stack, text string) {
+	const userData = "secrets/openshift-machine-api/worker-user-data"
+	secret := rig.Object[corev1.Secret](s.Stamp, userData)
+	pointer, err := ignition.Parse(secret.Data["userData"])
+	require.NoError(t, err)
+	pointer.AddFile("/etc/mark", 0o644, []byte(text))
+	secret.Data["userData"], err = pointer.Marshal()
+	require.NoError(t, err)
+	s.SetObject(userData, secret)
+}
+
 func TestScalingAndResizing(t *testing.T) {
 	t.Parallel()
 	var s *rig.Stack
-	var destroying atomic.Bool
+	// readyAtDeletion holds, for each VM that is deleted, the nodes that were Ready just before.
+	var readyAtDeletion sync.Map
 	s = rig.NewStack(t, emulator.Options{Middleware: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if vm := filepath.Base(r.URL.Path); r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/virtualMachines/"+infra+"-new-") && !destroying.Load() {
-				assert.NotContains(t, s.ReadyNodes(), vm, "a node leaves the cluster before its VM goes")
-				assert.Len(t, s.ReadyNodes(), 5, "and only one of three is away at a time")
+			if r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/virtualMachines/") {
+				readyAtDeletion.Store(filepath.Base(r.URL.Path), s.ReadyNodes())
 			}
 			next.ServeHTTP(w, r)
 		})
 	}}, `{workers: [{name: old, replicas: 1}], timeouts: {node: 4s}}`)
 	s.Up()
 
-	// The cluster's pointer is no longer the installer's.
-	const userData = "secrets/openshift-machine-api/worker-user-data"
-	mark := func(text string) {
-		secret := rig.Object[corev1.Secret](s.Stamp, userData)
-		pointer, err := ignition.Parse(secret.Data["userData"])
-		require.NoError(t, err)
-		pointer.AddFile("/etc/mark", 0o644, []byte(text))
-		secret.Data["userData"], err = pointer.Marshal()
-		require.NoError(t, err)
-		s.SetObject(userData, secret)
-	}
-	mark("live")
+	s.Step(t, "new nodes join from the live pointer, and a budget holds the old one", func(t *testing.T) {
+	markPointer(t, s, "live")
 	forbidEviction(s)
 	s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 1m}}`)
 	assert.Contains(t, s.Fail("up", "--skip-preview"), "pod default/database-0 stays")
 	assert.True(t, rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-old-0").Spec.Unschedulable)
 	assert.Equal(t, "live", string(s.Guest(infra + "-new-0").Files["/etc/mark"]))
+	})
 
+	s.Step(t, "the old node leaves once its budget allows", func(t *testing.T) {
 	s.SetObject("poddisruptionbudgets/default/database", nil)
 	s.Up()
 	s.RequireHealthy("new-0", "new-1", "new-2")
 	assert.NotContains(t, strings.Join(s.Inventory(), " "), "-old-", "its NIC and OS disk go with a node")
 	assert.Contains(t, strings.Join(s.Inventory(), " "), "/disks/pvc-", "and its volume stays")
+	})
 
-	mark("later")
+	s.Step(t, "a new size replaces the nodes one at a time", func(t *testing.T) {
+	markPointer(t, s, "later")
 	s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS12_v2, labels: {c: d}}]`)
 	s.Run("up")
 	s.RequireHealthy("new-0", "new-1", "new-2")
 	assert.Equal(t, "Standard_DS12_v2", rig.Named[*arm.VM](s.Stamp, infra+"-new-2").Properties.HardwareProfile.VMSize)
 	assert.Equal(t, "later", string(s.Guest(infra + "-new-2").Files["/etc/mark"]))
 	assert.Equal(t, "d", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-new-2").Labels["c"])
+	for _, vm := range []string{infra + "-new-0", infra + "-new-1", infra + "-new-2"} {
+		ready, deleted := readyAtDeletion.Load(vm)
+		require.True(t, deleted, vm)
+		assert.NotContains(t, ready, vm, "a node leaves the cluster before its VM goes")
+		assert.Len(t, ready, 5, "only one of the three workers is away at a time")
+	}
+	})
 
+	s.Step(t, "a destroy ignores budgets", func(t *testing.T) {
 	forbidEviction(s)
-	destroying.Store(true)
 	assert.NotContains(t, strings.Join(s.WritesDuring(func() { s.Destroy() }), " "), ":6443", "a destroy waits on no drain")
 	assert.Empty(t, s.Inventory())
+	})
 }
 
 func TestAPoolOfTheMachineAPI(t *testing.T) {
 	t.Parallel()
 	s := rig.NewStack(t, emulator.Options{}, `{dns: {mode: node, publishRecords: true}, workers: [{name: a, replicas: 2, managedBy: machine-api, labels: {x: y1}}]}`)
 	s.Up()
+
+	s.Step(t, "the cluster makes the nodes, with their labels", func(t *testing.T) {
 	s.RequireHealthy("a-x0000", "a-x0001")
 	assert.Equal(t, "y1", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-a-x0001").Labels["x"])
+	})
 
+	s.Step(t, "another pool takes its place", func(t *testing.T) {
 	s.Edit(`workers: [{name: b, replicas: 1, managedBy: machine-api}]`)
 	assert.Contains(t, s.Up(), "monitoring needs two nodes", "a cluster that was installed with pairs keeps them")
 	assert.Equal(t, rig.Machines("b-x0000"), rig.Names[*arm.VM](s.Stamp), "the run ends only when the old Machines are gone")
 	assert.Contains(t, object(s, "clusteroperators/monitoring"), "1 of the 2 pods of prometheus-k8s have no node")
+	})
 
+	s.Step(t, "without the last pool, the masters take the pods", func(t *testing.T) {
 	s.Edit(`workers: null`)
 	assert.Contains(t, s.Up(), "the masters become schedulable")
 	s.RequireHealthy()
 	s.Destroy()
 	assert.Empty(t, s.Inventory())
+	})
 }
 
 func TestRotationAndUpgrade(t *testing.T) {
@@ -119,13 +140,15 @@ func TestRotationAndUpgrade(t *testing.T) {
 	s.Edit(`credentials: {clientSecret: ` + s.Getenv("ARM_CLIENT_SECRET") + `}`)
 	s.Up()
 	vms := vmIDs(s)
+	newCA := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("next CA"), Lifetime: time.Hour})
+	bothCAs := rig.WriteFile(t, "both.pem", s.Config().CABundle+string(newCA.Cert))
 
+	s.Step(t, "an expired secret, the CA, the SSH key and the pull secret change in place", func(t *testing.T) {
 	rotate("second")
 	assert.Contains(t, object(s, "clusteroperators/ingress"), "Invalid client secret", "the old secret has expired")
-	newCA := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("next CA"), Lifetime: time.Hour})
 	s.Edit(`
 credentials: {clientSecret: second}
-stamp: {caBundleFile: "` + rig.WriteFile(t, "both.pem", s.Config().CABundle+string(newCA.Cert)) + `"}
+stamp: {caBundleFile: "` + bothCAs + `"}
 cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"auths":{"new":{"auth":"YTpi"}}}'}`)
 	s.Run("up")
 	s.RequireHealthy("worker-0")
@@ -133,7 +156,9 @@ cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"aut
 	requireRolledOut(t, s.Stamp)
 	assert.Contains(t, rig.Object[corev1.ConfigMap](s.Stamp, "configmaps/openshift-config/user-ca-bundle").Data["ca-bundle.crt"], string(newCA.Cert))
 	assert.Contains(t, string(rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-config/pull-secret").Data[".dockerconfigjson"]), `"new"`)
+	})
 
+	s.Step(t, "a secret from the environment rotates during an upgrade", func(t *testing.T) {
 	s.Edit(`credentials: null`)
 	s.Env = append(s.Env, "ARM_CLIENT_SECRET=second")
 	s.Up()
@@ -142,26 +167,31 @@ cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"aut
 	s.Edit(`cluster: {version: 4.19.0, channel: stable-4.19, acknowledge: [` + gateOf418 + `]}`)
 	assert.Contains(t, s.Up(), "the load balancers stay Basic")
 	s.RequireHealthy("worker-0")
-	for _, secret := range rig.Objects[corev1.Secret](s.Stamp, "secrets/") {
-		assert.Contains(t, []string{"", "third"}, string(secret.Data["azure_client_secret"]), "a secret from the environment rotates too")
-	}
+	assert.Equal(t, []string{emulator.ClientID + ":third"}, operatorLogins(s))
 	requireRelease(t, s.Stamp, "4.19.0")
 	assert.Equal(t, vms, vmIDs(s))
+	})
 
+	s.Step(t, "a downgrade is refused", func(t *testing.T) {
 	s.Edit(`cluster: {version: 4.18.4}`)
 	assert.Contains(t, s.Fail("preview"), "cannot be downgraded")
+	})
 
+	s.Step(t, "a destroy takes a new secret from the program", func(t *testing.T) {
 	rotate("fourth")
 	s.Edit(`{credentials: {clientSecret: fourth}, cluster: {version: null}}`)
 	assert.Contains(t, s.Fail("destroy", "--skip-preview"), "add --run-program")
 	s.Destroy("--run-program")
 	assert.Empty(t, s.Inventory())
+	})
 }
 
 func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	t.Parallel()
 	s := rig.NewStack(t, emulator.Options{}, "")
 	s.Up()
+
+	s.Step(t, "what would take the masters is refused without a write", func(t *testing.T) {
 	assert.Empty(t, s.WritesDuring(func() {
 		s.Edit(`{controlPlane: {vmSize: Standard_DS13_v2}, cluster: {baseDomain: other.test}}`)
 		assert.Regexp(t, `(?s)cluster.baseDomain: is "other.test".*controlPlane.vmSize: is "Standard_DS13_v2"`, s.Fail("preview"))
@@ -171,7 +201,9 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 		assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**VirtualMachine::*-master-0"), "a master of a live cluster")
 		assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**InstallAssets::*"), "refusing to regenerate")
 	}))
+	})
 
+	s.Step(t, "a deleted record, worker and rules are made again", func(t *testing.T) {
 	s.Remove(rig.ID(group, arm.TypeZone, "demo.example.test/A/api"))
 	s.Remove(rig.ID(group, arm.TypeVM, infra+"-worker-1"))
 	lb, nsg := rig.Named[*arm.Balancer](s.Stamp, infra+"-internal"), rig.Named[*arm.NSG](s.Stamp, infra+"-nsg")
@@ -182,7 +214,9 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	s.Up()
 	s.RequireHealthy("worker-0", "worker-1")
 	assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2)
+	})
 
+	s.Step(t, "a lost master is made again only when asked", func(t *testing.T) {
 	s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-1"))
 	assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), `"A lost master"`)
 	s.SetObject("nodes/"+infra+"-master-1", nil)
@@ -191,6 +225,7 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	s.Edit(`controlPlane: null`)
 	s.Up()
 	s.RequireHealthy("worker-0", "worker-1")
+	})
 }
 
 func TestVMsAreStartedInBatches(t *testing.T) {

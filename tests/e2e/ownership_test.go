@@ -31,16 +31,20 @@ func TestDestroyTouchesOnlyWhatTheStackOwns(t *testing.T) {
 	installed := stamp.Inventory()
 	assert.Contains(t, installed, zone+"/A/*.apps.demo")
 
-	assert.Empty(t, stamp.WritesDuring(func() {
+	stamp.Step(t, "a stack that was refused deletes nothing", func(t *testing.T) {
 		second := stamp.NewStack("second", config)
-		assert.Contains(t, second.Fail("up"), "belongs to another stack")
-		second.Edit(`preflight: {skip: [names, quota]}`)
-		assert.Contains(t, second.Fail("up", "--skip-preview"), "this stack did not make it", "even without the check")
-		second.Destroy()
+		assert.Empty(t, stamp.WritesDuring(func() {
+			assert.Contains(t, second.Fail("up"), "belongs to another stack")
+			second.Edit(`preflight: {skip: [names, quota]}`)
+			assert.Contains(t, second.Fail("up", "--skip-preview"), "this stack did not make it", "even without the check")
+			second.Destroy()
+		}))
+	})
 
-		assert.Contains(t, first.Fail("destroy", "--skip-preview"), "protect")
-	}))
-	assert.Equal(t, installed, stamp.Inventory())
+	stamp.Step(t, "a protected cluster is not destroyed", func(t *testing.T) {
+		assert.Empty(t, stamp.WritesDuring(func() { assert.Contains(t, first.Fail("destroy", "--skip-preview"), "protect") }))
+		assert.Equal(t, installed, stamp.Inventory())
+	})
 
 	first.Edit(`cluster: {protect: false}`)
 	retainedBeforeUp := seedVolume(stamp, "pvc-early", 10, corev1.PersistentVolumeReclaimRetain)
@@ -54,16 +58,21 @@ func TestDestroyTouchesOnlyWhatTheStackOwns(t *testing.T) {
 	retainedAfterUp := seedVolume(stamp, "pvc-late", 40, corev1.PersistentVolumeReclaimRetain)
 	seedSnapshot(stamp, "snapshot-1", seedVolume(stamp, "pvc-detached", 80, corev1.PersistentVolumeReclaimDelete))
 	kept := append(stamp.SeedDecoys(group, rig.Infra, zone), retainedBeforeUp, retainedAfterUp)
+
+	stamp.Step(t, "new volumes are no drift, and the preview of a destroy counts the old ones", func(t *testing.T) {
 	assert.Empty(t, stamp.WritesDuring(func() {
 		first.Run("preview", "--refresh", "--expect-no-changes")
 		first.Unset("PULUMI_SKIP_CONFIRMATIONS")
 		assert.Regexp(t, `(?s)volumes\s*: \{.*count\s*: 3\b.*sizeGB\s*: 31\b`, first.Run("destroy", "--preview-only"))
 	}))
+	})
 
+	stamp.Step(t, "a destroy keeps and lists what is retained or not ours", func(t *testing.T) {
 	output := first.Run("destroy", "--skip-preview", "--yes")
 	assert.ElementsMatch(t, slices.Concat(asItWas, kept, []string{rig.GroupID(group)}), stamp.Inventory(), "all else is gone")
 	assert.Contains(t, output, rig.Infra+"-etcd-backup: nothing proves")
 	assert.Contains(t, output, "pvc-late: its policy is Retain")
+	})
 }
 
 func TestDataOutlivesAnUpdateAMoveOfDNSAndADestroyThatKeepsVolumes(t *testing.T) {
@@ -93,13 +102,16 @@ func TestDataOutlivesAnUpdateAMoveOfDNSAndADestroyThatKeepsVolumes(t *testing.T)
 	zone := rig.ID(group, arm.TypeZone, "demo.example.test")
 	s.Seed(zone+"/A/wiki", rig.Record("192.0.2.1", nil))
 
+	s.Step(t, "an update keeps a disk that was attached meanwhile, and others' records", func(t *testing.T) {
 	s.Edit(`{cluster: {tags: {costCentre: "42"}}, dns: {mode: node}}`)
 	assert.Contains(t, s.Up(), "demo.example.test: it holds records that are not this cluster's")
 	vm := rig.Named[*arm.VM](s.Stamp, rig.Infra+master)
 	assert.Equal(t, "42", vm.Tags["costCentre"])
 	assert.Len(t, vm.Properties.StorageProfile.DataDisks, 1, "the disk that was attached between our read and our write")
 	assert.Equal(t, []string{"wiki"}, rig.Names[*arm.Record](s.Stamp))
+	})
 
+	s.Step(t, "a destroy keeps the data, and lists it", func(t *testing.T) {
 	data := slices.DeleteFunc(s.Inventory(), func(id string) bool {
 		return !strings.Contains(id, "/disks/pvc-") && !strings.Contains(id, "/storageAccounts/imageregistry")
 	})
@@ -111,6 +123,7 @@ func TestDataOutlivesAnUpdateAMoveOfDNSAndADestroyThatKeepsVolumes(t *testing.T)
 	for _, id := range data {
 		assert.Contains(t, output, armid.Name(id)+": cluster.keepVolumes is set")
 	}
+	})
 }
 
 // seedVolume provisions a volume that no pod uses, and returns its disk's ID.

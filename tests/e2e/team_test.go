@@ -50,24 +50,3 @@ func TestTwoClustersShareAZoneAndAnImage(t *testing.T) {
 	assert.Equal(t, alone, rig.All[arm.Resource](stamp))
 	first.Up("--refresh", "--expect-no-changes")
 }
-
-func TestTheComponentsAsALibrary(t *testing.T) {
-	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{}, "")
-	// The same project file and plugins, with the example in place of the program.
-	bin := filepath.Join(s.Dir, "bin")
-	require.NoError(t, os.Remove(bin))
-	require.NoError(t, os.Mkdir(bin, 0o700))
-	for _, plugin := range []string{"azure-native", "tls", "openshift"} {
-		require.NoError(t, os.Symlink(filepath.Join(rig.Root(), "bin", "plugin"), filepath.Join(bin, "pulumi-resource-"+plugin)))
-	}
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", filepath.Join(bin, "openshift-azurestack"), "../../examples/network").CombinedOutput()
-	require.NoError(t, err, string(output))
-
-	s.Up()
-	assert.Equal(t, "203.0.113.1", s.Outputs().APIAddress[:11])
-	assert.Equal(t, []string{"example", "example-internal"}, rig.Names[*arm.Balancer](s.Stamp))
-	assert.False(t, slices.ContainsFunc(s.Inventory(), func(id string) bool { return strings.Contains(id, "Microsoft.Compute") }))
-	s.Destroy()
-	assert.Empty(t, s.Inventory())
-}

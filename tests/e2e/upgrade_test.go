@@ -114,6 +114,7 @@ image: {source: "`+rig.WriteFile(t, "rhcos.vhd.gz", rhcos.Gzipped())+`"}`)
 		{version: "4.20.2", gate: gateOf419, text: "Move its clients to v1"},
 	} {
 		update, signature := mirrored(t, step.version)
+		s.Step(t, "to "+step.version, func(t *testing.T) {
 		s.Edit(update)
 		var report string
 		assert.Empty(t, s.WritesDuring(func() { report = s.Fail("preview") }))
@@ -126,6 +127,7 @@ image: {source: "`+rig.WriteFile(t, "rhcos.vhd.gz", rhcos.Gzipped())+`"}`)
 		s.Up()
 		requireRelease(t, s.Stamp, step.version)
 		assert.False(t, clusterVersion(s.Stamp).Spec.DesiredUpdate.Force)
+	})
 	}
 	s.RequireHealthy("worker-0")
 	assert.Equal(t, vms, vmIDs(s))
@@ -137,9 +139,10 @@ func TestWhatAKilledOrFailedUpgradeLeftIsUndoneOnceTheFileIsSetBack(t *testing.T
 workers: null
 cluster: {mirrors: [{source: quay.io/okd, mirrors: [`+guest.MirrorHost+`/okd]}]}`)
 	s.Up()
-
-	// This request waits for a signature, which a proxy would let the cluster fetch.
 	image := "quay.io/okd/release@sha256:" + strings.Repeat("a", 64)
+
+	s.Step(t, "our request and our acknowledgement are withdrawn", func(t *testing.T) {
+	// This request waits for a signature, which a proxy would let the cluster fetch.
 	version := clusterVersion(s.Stamp)
 	version.Annotations = map[string]string{"openshift-azurestack/requested-update": "4.19.0-okd-scos.10"}
 	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.10", Image: image}
@@ -155,13 +158,18 @@ cluster: {mirrors: [{source: quay.io/okd, mirrors: [`+guest.MirrorHost+`/okd]}]}
 	assert.Nil(t, clusterVersion(s.Stamp).Spec.DesiredUpdate)
 	requireRelease(t, s.Stamp, "4.19.0-okd-scos.9")
 	assert.Equal(t, map[string]string{"ack-4.18-by-hand": "true"}, rig.Object[corev1.ConfigMap](s.Stamp, acksKey).Data)
+	})
 
+	s.Step(t, "the update can be asked for again", func(t *testing.T) {
 	s.Edit(`cluster: {version: 4.19.0-okd-scos.10, releaseImage: "` + image + `"}`)
 	s.Up()
 	requireRelease(t, s.Stamp, "4.19.0-okd-scos.10")
+	})
 
-	version = clusterVersion(s.Stamp)
+	s.Step(t, "somebody else's request draws a warning", func(t *testing.T) {
+	version := clusterVersion(s.Stamp)
 	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.11", Image: image}
 	s.SetObject("clusterversions/version", version)
 	assert.Regexp(t, `cluster.version: .* (on its way to|is at) 4.19.0-okd-scos.11`, s.Run("preview", "--expect-no-changes"))
+	})
 }

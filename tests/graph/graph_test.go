@@ -38,7 +38,7 @@ func TestEveryResourceHasAnExplicitProviderAndItsOwner(t *testing.T) {
 		if !d.Custom || pkg == "pulumi" {
 			continue
 		}
-		assert.Contains(t, d.Provider, "::pulumi:providers:"+pkg+"::stamp::", name)
+		assert.Contains(t, d.Provider, "::pulumi:providers:"+pkg+"::cluster::", name)
 		if kind, _, _ := strings.Cut(name, " "); pkg == "azure-native" && kind != "Subnet" && kind != "SecurityRule" {
 			tags := map[bool]string{true: "metadata", false: "tags"}[kind == "RecordSet"]
 			assert.Equal(t, "owner", d.text(tags+".openshift_azurestack_owner"), name)
@@ -50,7 +50,7 @@ func TestEveryResourceHasAnExplicitProviderAndItsOwner(t *testing.T) {
 func TestTheInstallRunsInOrder(t *testing.T) {
 	g := declare(t, "Standard", "")
 	for _, chain := range [][]string{
-		{"Identity identity", "Preflight preflight", "Sweeper c1-leftovers", "ResourceGroup c1-rg", "StorageAccount c1sa", "VhdUpload c1-vhd", "Image c1", "Bootstrap c1-bootstrap"},
+		{"Identity cluster", "Preflight cluster", "Sweeper c1-leftovers", "ResourceGroup c1-rg", "StorageAccount c1sa", "VhdUpload c1-vhd", "Image c1", "Bootstrap c1-bootstrap"},
 		{"Subnet c1-master-subnet", "LoadBalancer c1-internal", "RecordSet c1-api-int", "Sweeper c1-machines", "Bootstrap c1-bootstrap"},
 		{"LoadBalancer c1", "InstallAssets c1", "Bootstrap c1-bootstrap", "VirtualMachine c1-master-2", "BootstrapComplete c1-bootstrap"},
 		{"BootstrapComplete c1-bootstrap", "VirtualMachine c1-worker-1", "Node c1-worker-1", "ClusterReady c1"},
@@ -69,8 +69,8 @@ func TestTheInstallRunsInOrder(t *testing.T) {
 func TestSecretsAreMarked(t *testing.T) {
 	g := declare(t, "Standard", "")
 	for name, path := range map[string]string{
-		"azure-native stamp":             "clientSecret",
-		"openshift stamp":                "clientSecret",
+		"azure-native cluster":             "clientSecret",
+		"openshift cluster":                "clientSecret",
 		"InstallAssets c1":               "settings.pullSecret",
 		"Bootstrap c1-bootstrap":         "ignition",
 		"VirtualMachine c1-master-0":     "osProfile.customData",

@@ -28,8 +28,8 @@ func (g *graph) deletedWith(name string) string {
 func TestOnlyAWholeDestroyGetsPastTheGuards(t *testing.T) {
 	g := declare(t, "Standard", everyType)
 	exceptions := map[string]string{
-		"Identity identity":    "",
-		"Preflight preflight":  "",
+		"Identity cluster":    "",
+		"Preflight cluster":  "",
 		"Sweeper c1-leftovers": "",
 		"ClusterReady c1":      "",
 		"Guard c1":             "Stack openshift-azurestack-test",
@@ -60,6 +60,6 @@ func TestProtectCoversAllButWhatComesAndGoesWithTheStackFile(t *testing.T) {
 	assert.ElementsMatch(t, []string{
 		"SecurityRule c1-apiserver_in_1", "SecurityRule c1-apiserver_in_2", "SecurityRule c1-ssh_in", "InfraPlacement c1",
 		// These stand for nothing that a deletion would remove.
-		"Preflight preflight", "ClusterSettings c1", "JoinConfig c1", "Bootstrap c1-bootstrap",
+		"Preflight cluster", "ClusterSettings c1", "JoinConfig c1", "Bootstrap c1-bootstrap",
 	}, unprotected)
 }

@@ -56,6 +56,7 @@ func (d declared) column(path, field string) (values []string) {
 type graph struct {
 	t         *testing.T
 	sku       string
+	outdated  []string
 	mu        sync.Mutex
 	resources map[string]declared
 }
@@ -83,8 +84,20 @@ func (g *graph) NewResource(args pulumi.MockResourceArgs) (string, resource.Prop
 	return "/" + args.Name, state, nil
 }
 
-func (*graph) Call(pulumi.MockCallArgs) (resource.PropertyMap, error) {
+// Call describes an empty stamp, unless the test has named VMs that are outdated.
+func (g *graph) Call(args pulumi.MockCallArgs) (resource.PropertyMap, error) {
+	if args.Token == schema.FunctionCompareVMs {
+		return resource.NewPropertyMapFromMap(map[string]any{"outdated": g.outdated}), nil
+	}
 	return resource.PropertyMap{}, nil
+}
+
+func newGraph(t *testing.T) *graph {
+	return &graph{t: t, sku: "Standard", resources: map[string]declared{}}
+}
+
+func (g *graph) run(program pulumi.RunFunc) error {
+	return pulumi.RunErr(program, pulumi.WithMocks("site", "test", g))
 }
 
 // declare runs the whole program with the given keys in place of the defaults.
@@ -98,7 +111,8 @@ workers: [{name: worker, replicas: 2}]`), &values))
 	var edits map[string]json.RawMessage
 	require.NoError(t, yaml.Unmarshal([]byte(keys), &edits))
 	maps.Copy(values, edits)
-	g := &graph{t: t, sku: sku, resources: map[string]declared{}}
+	g := newGraph(t)
+	g.sku = sku
 	require.NoError(t, pulumi.RunErr(stacks.Run, pulumi.WithMocks(config.Namespace, "test", g), func(info *pulumi.RunInfo) {
 		info.Config = map[string]string{}
 		for name, value := range values {
@@ -106,7 +120,7 @@ workers: [{name: worker, replicas: 2}]`), &values))
 		}
 	}))
 	require.Contains(t, g.resources, "ClusterReady c1", "the program ran to its end")
-	require.Equal(t, schema.TypeIdentity, g.get("Identity identity").TypeToken)
+	require.Equal(t, schema.TypeIdentity, g.get("Identity cluster").TypeToken)
 	return g
 }
 

@@ -13,7 +13,7 @@ func TestAnImageSourceIsSecretOnlyIfItHasASecretPart(t *testing.T) {
 		"https://user:hunter2@images.test/rhcos.vhd": true,
 	} {
 		g := declare(t, "Standard", `image: {source: "`+source+`"}`)
-		assert.Equal(t, secret, g.get("Identity identity").input("image.source").IsSecret(), source)
-		assert.Equal(t, "rhcos.vhd.gz", g.get("Preflight preflight").text("image.source"), "what Identity froze is a path, and stays readable")
+		assert.Equal(t, secret, g.get("Identity cluster").input("image.source").IsSecret(), source)
+		assert.Equal(t, "rhcos.vhd.gz", g.get("Preflight cluster").text("image.source"), "what Identity froze is a path, and stays readable")
 	}
 }

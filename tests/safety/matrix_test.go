@@ -43,7 +43,7 @@ func rowName(r apitype.ResourceV3) string {
 	for token := range strings.SplitSeq(string(r.URN.QualifiedType()), "$") {
 		parts = append(parts, token[strings.LastIndex(token, ":")+1:])
 	}
-	name := strings.Join(parts, ".")
+	name := strings.TrimPrefix(strings.Join(parts, "."), "Cluster.")
 	switch {
 	case strings.HasPrefix(string(r.Type), "pulumi:providers:"):
 		return "provider " + name

@@ -146,8 +146,8 @@ func offers(r Resource, id string) bool {
 		return false
 	}
 	ids := []string{r.Meta().ID}
-	if whole, ok := r.(composite); ok {
-		ids = append(ids, whole.parts()...)
+	if parent, ok := r.(composite); ok {
+		ids = append(ids, parent.parts()...)
 	}
 	return slices.ContainsFunc(ids, func(own string) bool { return strings.EqualFold(own, id) })
 }

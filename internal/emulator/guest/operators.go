@@ -31,7 +31,7 @@ func operators() []operator {
 }
 
 func (c controllers) runOperators(on *Guest) {
-	var ailing []string
+	var degraded []string
 	c.mounted(configServerSecret)
 	for _, o := range operators() {
 		if !c.has(o.capability) {
@@ -47,10 +47,10 @@ func (c controllers) runOperators(on *Guest) {
 		}
 		var message string
 		if err != nil {
-			message, ailing = err.Error(), append(ailing, o.name)
+			message, degraded = err.Error(), append(degraded, o.name)
 		}
 		// The first is the likeliest cause of the rest.
-		if len(ailing) == 1 {
+		if len(degraded) == 1 {
 			c.report(on, o.name+"-operator", err)
 		}
 		c.setStatus("clusteroperators", o.name, conditions{[]condition{
@@ -58,7 +58,7 @@ func (c controllers) runOperators(on *Guest) {
 		}})
 	}
 	c.runCloudCredential()
-	c.reportVersion(ailing)
+	c.reportVersion(degraded)
 }
 
 // signIn is an operator's way to the stamp: its Secret, the endpoints document, trust and a token.

@@ -44,7 +44,7 @@ func (c *Cluster) completedVersion() string {
 }
 
 // reportVersion is the cluster version operator.
-func (c controllers) reportVersion(ailing []string) {
+func (c controllers) reportVersion(degraded []string) {
 	c.publishGates()
 	cv := load[clusterVersion](c.Cluster, "clusterversions", "version")
 	status := c.retrieveUpdates(cv.Spec.Channel)
@@ -56,13 +56,13 @@ func (c controllers) reportVersion(ailing []string) {
 	status.Conditions = append(status.Conditions, c.acceptUpdate(cv.Spec, &status))
 
 	// Of the pools, only the masters' holds an update up (machine-config-operator, pkg/operator/sync.go).
-	healthy, current := len(ailing) == 0, &status.History[0]
+	healthy, current := len(degraded) == 0, &status.History[0]
 	if healthy && c.poolHasRelease(master) {
 		current.State = configv1.CompletedUpdate
 	}
 	message := "Working towards " + c.Release
 	if !healthy {
-		message = "Cluster operators " + strings.Join(ailing, ", ") + " are not available"
+		message = "Cluster operators " + strings.Join(degraded, ", ") + " are not available"
 	}
 	status.Desired.Version, status.Desired.Image = current.Version, current.Image
 	status.Conditions = append(status.Conditions,

@@ -111,7 +111,7 @@ func (w *World) Attach(stamp Stamp) {
 	}
 }
 
-// SetSite changes the surroundings, as an administrator who mends them would.
+// SetSite changes the surroundings, as an administrator who repairs them would.
 func (w *World) SetSite(site Site) { w.stamp.Site, w.seen = site, -1 }
 
 // Restart reboots a node, which must then find the API again by what it has on disk.

@@ -27,13 +27,13 @@ func (k *kind) Delete(ctx context.Context, call *provider.Call) error {
 		// What belonged to it may still be there.
 		return k.remove(ctx, c, call.ID, call)
 	}
-	switch title := titleOf(live, call.Inputs, call.State); {
-	case title == foreign || title == unproved:
+	switch owner := ownershipOf(live, call.Inputs, call.State); {
+	case owner == foreign || owner == unproved:
 		call.Warn("left " + call.ID + " in place: it does not carry this stack's owner tag, and may be somebody else's")
 		return nil
-	case title == successor || k.takesNoTags() && !k.Matches(live, call.Inputs):
+	case owner == successor || k.takesNoTags() && !k.Matches(live, call.Inputs):
 		return fmt.Errorf("%s has been changed or made anew since the state recorded it; run `pulumi refresh`, and then try again", call.ID)
-	case title == untagged:
+	case owner == untagged:
 		// The state is the proof, and the steps that follow look for it on the stamp.
 		if err := c.EditTags(ctx, call.ID, stamp.Tags{names.OwnerTag: tagsOf(call.Inputs).Owner()}); err != nil {
 			return err

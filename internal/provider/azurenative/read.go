@@ -17,7 +17,7 @@ func (k *kind) Read(ctx context.Context, call *provider.Call) (*provider.Result,
 		return nil, err
 	}
 	live, err := find(ctx, c, call.ID)
-	if err != nil || live == nil || titleOf(live, call.Inputs, call.State) == foreign {
+	if err != nil || live == nil || ownershipOf(live, call.Inputs, call.State) == foreign {
 		return nil, err
 	}
 	inputs := k.Inputs(call.Inputs, live)

@@ -63,7 +63,7 @@ func (k *kind) converge(ctx context.Context, call *provider.Call) (*provider.Res
 	if err != nil {
 		return nil, cmp.Or(failure, err)
 	}
-	if titleOf(live, call.Inputs, nil) != ours {
+	if ownershipOf(live, call.Inputs, nil) != ours {
 		return nil, cmp.Or(failure, fmt.Errorf("%s was taken by another stack at the same moment", id))
 	}
 	return &provider.Result{ID: id, Outputs: k.Outputs(call.Inputs, live)}, failure
@@ -104,11 +104,11 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 // claim decides whether a live resource is ours to write over. A create finds
 // one after a killed run; if that cannot be changed to fit, claim removes it and returns nil.
 func (k *kind) claim(ctx context.Context, c *stamp.Client, id string, call *provider.Call, live object, sent bool) (object, error) {
-	title := titleOf(live, call.Inputs, call.State)
+	owner := ownershipOf(live, call.Inputs, call.State)
 	switch {
-	case !call.Creating() && title == foreign:
+	case !call.Creating() && owner == foreign:
 		return nil, fmt.Errorf("%s %w", id, errForeign)
-	case !call.Creating() || sent && title == ours:
+	case !call.Creating() || sent && owner == ours:
 		return live, nil
 	case !k.mayAdopt(live, call.Inputs):
 		return nil, fmt.Errorf("%s %w; choose another name, or delete it", id, errForeign)
@@ -124,5 +124,5 @@ func (k *kind) mayAdopt(live, inputs object) bool {
 	if k.takesNoTags() {
 		return k.Matches(live, inputs)
 	}
-	return tagsOf(inputs).Owner() != "" && titleOf(live, inputs, nil) == ours
+	return tagsOf(inputs).Owner() != "" && ownershipOf(live, inputs, nil) == ours
 }

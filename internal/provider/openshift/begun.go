@@ -52,7 +52,7 @@ func maySweep(ctx context.Context, s sweeperStep) error {
 	return nil
 }
 
-// keepOwner refuses to lose the Identity, whose owner ID is the stack's only title to what it has made.
+// keepOwner refuses to lose the Identity, whose owner ID is the stack's only proof of what it has made.
 func keepOwner(ctx context.Context, s sweeperStep, lost []string) error {
 	if !slices.Contains(lost, "ownerId") {
 		return nil

@@ -25,7 +25,8 @@ func guard() provider.Resource {
 		},
 		OnDelete: func(ctx context.Context, s guardStep) error {
 			return s.RefuseIfLive(ctx, s.In.ResourceGroup, names.Cluster(s.In.InfraID),
-				"refusing to destroy a part of a live cluster; to remove a part, change the stack file and run `pulumi up`; "+provider.WholeDestroy)
+				"refusing to destroy a part of a live cluster; to remove a part, change the stack file and run `pulumi up`; "+provider.WholeDestroy+
+					"; a program of your own must set ClusterArgs.Removable before it drops a cluster")
 		},
 	}
 }

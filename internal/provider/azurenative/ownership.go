@@ -7,12 +7,12 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
-// title says whose a resource on the stamp is. A name does not: anybody can delete a resource and make another.
-type title int
+// ownership says whose a resource on the stamp is. A name does not: anybody can delete a resource and make another.
+type ownership int
 
 const (
 	// ours carries the stack's owner ID, or is of a type that takes no tags.
-	ours title = iota
+	ours ownership = iota
 	// untagged is the very object that the state recorded, whose tags somebody has replaced.
 	untagged
 	// unproved has no owner, and nothing tells whether it is the object that the state recorded.
@@ -23,8 +23,8 @@ const (
 	foreign
 )
 
-// titleOf compares a live resource with the inputs and outputs that we have of it. Before a create there are no outputs.
-func titleOf(live, inputs, outputs object) title {
+// ownershipOf compares a live resource with the inputs and outputs that we have of it. Before a create there are no outputs.
+func ownershipOf(live, inputs, outputs object) ownership {
 	owner, found := tagsOf(inputs).Owner(), tagsOf(live).Owner()
 	recorded, current := incarnation(outputs), incarnation(live["properties"])
 	known := recorded != "" && current != ""

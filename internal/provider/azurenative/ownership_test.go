@@ -18,7 +18,7 @@ const (
 func TestWhoseAResourceIs(t *testing.T) {
 	for name, tc := range map[string]struct {
 		live, outputs string
-		want          title
+		want          ownership
 	}{
 		"the VM that we recorded":                     {live: `{` + ourTags + `, properties: {vmId: a}}`, outputs: `{vmId: a}`, want: ours},
 		"one of ours that is in no state":             {live: `{` + ourTags + `, properties: {vmId: a}}`, want: ours},
@@ -29,7 +29,7 @@ func TestWhoseAResourceIs(t *testing.T) {
 		"one with no owner, of a type with no serial": {live: `{name: set}`, outputs: `{name: set}`, want: unproved},
 		"one with no owner that an old state records": {live: `{properties: {resourceGuid: a}}`, outputs: `{name: nic}`, want: unproved},
 	} {
-		assert.Equal(t, tc.want, titleOf(parse(t, tc.live), parse(t, ourTags), parse(t, tc.outputs)), name)
+		assert.Equal(t, tc.want, ownershipOf(parse(t, tc.live), parse(t, ourTags), parse(t, tc.outputs)), name)
 	}
 }
 
