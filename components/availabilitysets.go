@@ -39,12 +39,14 @@ func NewAvailabilitySets(ctx *pulumi.Context, name string, args AvailabilitySets
 	if err != nil {
 		return nil, err
 	}
-	if s.MasterSetID, err = newAvailabilitySet(ctx, name, names.Master, args, child); err != nil {
+	s.MasterSetID, err = newAvailabilitySet(ctx, name, names.Master, args, child)
+	if err != nil {
 		return nil, err
 	}
 	s.WorkerSetID = s.MasterSetID
 	if args.SKU != SKUBasic {
-		if s.WorkerSetID, err = newAvailabilitySet(ctx, name, names.Worker, args, child); err != nil {
+		s.WorkerSetID, err = newAvailabilitySet(ctx, name, names.Worker, args, child)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -110,7 +110,8 @@ func (n *Network) addVirtualNetwork(ctx *pulumi.Context, logical names.Cluster, 
 		return idOf(subnet), nil
 	}
 	masters, workers := subnets.Split(netip.MustParsePrefix(args.MachineCIDR))
-	if n.MasterSubnetID, err = addSubnet(names.Master, masters); err != nil {
+	n.MasterSubnetID, err = addSubnet(names.Master, masters)
+	if err != nil {
 		return err
 	}
 	n.WorkerSubnetID, err = addSubnet(names.Worker, workers)

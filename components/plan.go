@@ -34,11 +34,13 @@ func newPlan(ctx *pulumi.Context, name string, args ClusterArgs, child pulumi.Re
 	if err != nil {
 		return nil, err
 	}
-	if p.failures, err = watchFailures(ctx, name); err != nil {
+	p.failures, err = watchFailures(ctx, name)
+	if err != nil {
 		return nil, err
 	}
 	p.common = pulumi.Composite(child, p.providers.Option(), p.failures.option(), p.irreplaceable.option())
-	if p.identity, err = NewIdentity(ctx, name, args.identityArgs(), p.common, p.protection()); err != nil {
+	p.identity, err = NewIdentity(ctx, name, args.identityArgs(), p.common, p.protection())
+	if err != nil {
 		return nil, err
 	}
 	p.facts, err = p.identity.Await(ctx.Context())

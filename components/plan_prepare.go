@@ -10,7 +10,8 @@ import (
 // prepare declares all that comes before the first write.
 func (p *plan) prepare(ctx *pulumi.Context, name string) (err error) {
 	query := SiteQuery{ResourceGroup: p.facts.ResourceGroup, InfraID: p.facts.InfraID, Network: p.Network.Existing}
-	if p.site, err = GetSite(ctx, query, p.providers); err != nil {
+	p.site, err = GetSite(ctx, query, p.providers)
+	if err != nil {
 		return err
 	}
 	preflight, err := NewPreflight(ctx, name, p.preflightArgs(), p.after(p.identity))

@@ -88,7 +88,8 @@ func newWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *
 
 func (w *WorkerPool) addMachines(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *schema.VMComparison, child pulumi.ResourceOption) (err error) {
 	if live == nil {
-		if live, err = args.compareVMs(ctx, w); err != nil {
+		live, err = args.compareVMs(ctx, w)
+		if err != nil {
 			return err
 		}
 	}

@@ -13,6 +13,47 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Cluster describes OpenShift itself. Load folds PullSecretFile into PullSecret.
+type Cluster struct {
+	Name                 string            `json:"name"`
+	BaseDomain           string            `json:"baseDomain"`
+	PullSecret           string            `json:"pullSecret"`
+	PullSecretFile       string            `json:"pullSecretFile"`
+	SSHKey               string            `json:"sshKey"`
+	Installer            string            `json:"installer"`
+	InfraID              string            `json:"infraId"`
+	ResourceGroup        string            `json:"resourceGroup"`
+	APIProxy             string            `json:"apiProxy"`
+	Protect              bool              `json:"protect"`
+	KeepVolumes          bool              `json:"keepVolumes"`
+	FIPS                 bool              `json:"fips"`
+	Tags                 map[string]string `json:"tags"`
+	Publish              string            `json:"publish"`
+	Version              string            `json:"version"`
+	ReleaseImage         string            `json:"releaseImage"`
+	Channel              string            `json:"channel"`
+	Acknowledge          []string          `json:"acknowledge"`
+	ReleaseSignatureFile string            `json:"releaseSignatureFile"`
+	Capabilities         []string          `json:"capabilities"`
+	Proxy                Proxy             `json:"proxy"`
+	Mirrors              []Mirror          `json:"mirrors"`
+	NTPServers           []string          `json:"ntpServers"`
+	ManifestsDir         string            `json:"manifestsDir"`
+	// Manifests holds the files of ManifestsDir, by name.
+	Manifests map[string]string
+	// ReleaseSignatures holds those of ReleaseSignatureFile, in base64, by key.
+	ReleaseSignatures map[string]string
+}
+
+// Ways to publish a cluster.
+const (
+	External = "External"
+	Internal = "Internal"
+)
+
+// Domain is the cluster's own DNS domain.
+func (c Cluster) Domain() string { return c.Name + "." + c.BaseDomain }
+
 const (
 	maxDomain = 253
 	maxLabel  = 63
@@ -65,7 +106,8 @@ func (c *checker) clusterName(name *string) {
 
 // label checks a name that becomes part of host names, where letter case means nothing.
 func (c *checker) label(path string, name *string, longest int) {
-	if *name = strings.ToLower(*name); len(*name) > longest {
+	*name = strings.ToLower(*name)
+	if len(*name) > longest {
 		c.failf(path, "is %d characters long; the limit is %d", len(*name), longest)
 	} else if !letterLabel.MatchString(*name) {
 		c.failf(path, "is %q; use letters, digits and dashes, a letter first and no dash last", *name)
@@ -73,7 +115,8 @@ func (c *checker) label(path string, name *string, longest int) {
 }
 
 func (c *checker) domain(path string, domain *string) bool {
-	if *domain = strings.TrimSuffix(strings.ToLower(*domain), "."); !isDomain(*domain) {
+	*domain = strings.TrimSuffix(strings.ToLower(*domain), ".")
+	if !isDomain(*domain) {
 		c.failf(path, "is %.80q; give a DNS name such as example.com, in its xn-- form if it is not ASCII", *domain)
 		return false
 	}
@@ -123,7 +166,8 @@ func (c *checker) pullSecret(cl *Cluster) {
 		return
 	case cl.PullSecretFile != "":
 		path = "cluster.pullSecretFile"
-		if document, err = text.ReadFile(cl.PullSecretFile); !c.ok(path, err) {
+		document, err = text.ReadFile(cl.PullSecretFile)
+		if !c.ok(path, err) {
 			return
 		}
 	case cl.PullSecret == "":

@@ -9,6 +9,26 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Credentials holds only what the stack file gives. The plugins read the rest
+// from the environment, so that it never reaches the state.
+type Credentials struct {
+	SubscriptionID            string `json:"subscriptionId"`
+	TenantID                  string `json:"tenantId"`
+	ClientID                  string `json:"clientId"`
+	ClientSecret              string `json:"clientSecret"`
+	ClientCertificateFile     string `json:"clientCertificateFile"`
+	ClientCertificatePassword string `json:"clientCertificatePassword" config:"verbatim"`
+
+	Cluster   *Principal           `json:"cluster"`
+	Operators map[string]Principal `json:"operators"`
+}
+
+// Principal is a service principal of the cluster's own, in the deployer's tenant.
+type Principal struct {
+	ClientID     string `json:"clientId"`
+	ClientSecret string `json:"clientSecret"`
+}
+
 // credentials proves that the plugins will find a principal, and keeps nothing that it finds.
 func (c *checker) credentials(cfg *Config) {
 	given := &cfg.Credentials

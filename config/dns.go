@@ -9,6 +9,24 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/subnets"
 )
 
+// DNS says where the cluster's names live.
+type DNS struct {
+	Mode              string              `json:"mode"`
+	ZoneResourceGroup string              `json:"zoneResourceGroup"`
+	PublishRecords    bool                `json:"publishRecords"`
+	Forwarders        map[string][]string `json:"forwarders"`
+	Overrides         map[string]string   `json:"overrides"`
+}
+
+// UsesZone reports whether the cluster's records are written to a zone.
+func (d DNS) UsesZone() bool { return d.Mode == DNSZone || d.PublishRecords }
+
+// DNS modes.
+const (
+	DNSZone = "zone"
+	DNSNode = "node"
+)
+
 func (c *checker) dns(cfg *Config) {
 	dns := &cfg.DNS
 	if strings.EqualFold(dns.Mode, "private") {

@@ -6,11 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/redact"
-	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // Source is a stack's config, as Pulumi hands it to the program.
@@ -126,20 +124,3 @@ func (c *checker) within(path string, value, least, most int) bool {
 
 // setDefault fills in a value that was not given.
 func setDefault[T comparable](value *T, fallback T) { *value = cmp.Or(*value, fallback) }
-
-func (c *checker) tuning(cfg *Config) {
-	for i := range cfg.Preflight.Skip {
-		c.choose(index("preflight.skip", i), &cfg.Preflight.Skip[i], spec.PreflightChecks()...)
-	}
-	c.duration("timeouts.bootstrap", &cfg.Timeouts.Bootstrap, spec.DefaultBootstrapTimeout)
-	c.duration("timeouts.node", &cfg.Timeouts.Node, spec.DefaultNodeTimeout)
-	c.duration("timeouts.cluster", &cfg.Timeouts.Cluster, spec.DefaultClusterTimeout)
-	c.duration("timeouts.rollout", &cfg.Timeouts.Rollout, spec.DefaultRolloutTimeout)
-}
-
-func (c *checker) duration(path string, value *string, fallback string) {
-	setDefault(value, fallback)
-	if d, err := time.ParseDuration(*value); err != nil || d <= 0 {
-		c.failf(path, "is %q; give a duration with its unit, such as %s", *value, fallback)
-	}
-}

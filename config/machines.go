@@ -12,6 +12,49 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Machines is a number of like VMs. After Load, Replicas is never nil.
+type Machines struct {
+	Replicas   *int   `json:"replicas"`
+	VMSize     string `json:"vmSize"`
+	DiskSizeGB int    `json:"diskSizeGB"`
+	DiskType   string `json:"diskType"`
+}
+
+// ControlPlane sizes the masters.
+type ControlPlane struct {
+	Machines
+	// Rebuild lists, by index, lost masters that may be made again.
+	Rebuild []int `json:"rebuild"`
+	// FaultDomains stays zero unless it is given: the default depends on the balancers' SKU, and on what is installed.
+	FaultDomains int `json:"faultDomains"`
+}
+
+// WorkerPool is one named group of workers.
+type WorkerPool struct {
+	Name string `json:"name"`
+	Machines
+	Labels    map[string]string `json:"labels"`
+	Taints    []Taint           `json:"taints"`
+	Role      string            `json:"role"`
+	ManagedBy string            `json:"managedBy"`
+}
+
+// Roles of a pool, and who makes its VMs.
+const (
+	RoleWorker = "worker"
+	RoleInfra  = "infra"
+
+	ByPulumi     = "pulumi"
+	ByMachineAPI = "machine-api"
+)
+
+// Taint keeps pods off a pool's nodes.
+type Taint struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Effect string `json:"effect"`
+}
+
 const (
 	maxPools = 50
 	// maxWorkers is as many VMs as a whole stamp holds.
@@ -20,18 +63,7 @@ const (
 	maxDiskGB  = 1023
 )
 
-var (
-	vmSize = regexp.MustCompile(`^(STANDARD|BASIC)_([A-Z]+)(\d+(?:-\d+)?)([A-Z]*)((?:_[A-Z0-9]+)*)$`)
-	sha256 = regexp.MustCompile(`^[0-9a-f]{64}$`)
-)
-
-// Machines is a number of like VMs. After Load, Replicas is never nil.
-type Machines struct {
-	Replicas   *int   `json:"replicas"`
-	VMSize     string `json:"vmSize"`
-	DiskSizeGB int    `json:"diskSizeGB"`
-	DiskType   string `json:"diskType"`
-}
+var vmSize = regexp.MustCompile(`^(STANDARD|BASIC)_([A-Z]+)(\d+(?:-\d+)?)([A-Z]*)((?:_[A-Z0-9]+)*)$`)
 
 func (c *checker) controlPlane(cp *ControlPlane) {
 	c.machines("controlPlane", &cp.Machines, spec.DefaultMasterSize)
@@ -131,20 +163,5 @@ func (c *checker) keyAndValue(path, key, value string) {
 		c.failf(path, "has the key %.80q; Kubernetes takes an optional domain/ and up to 63 letters, digits and -_.", key)
 	} else if len(validation.IsValidLabelValue(value)) > 0 {
 		c.failf(path, "has the value %.80q; Kubernetes takes up to 63 letters, digits and -_.", value)
-	}
-}
-
-func (c *checker) image(image *Image) {
-	if image.BlobURL != "" && (image.Source != "" || image.SHA256 != "") {
-		c.failf("image.blobUrl", "names a blob that is used as it is; remove it, or image.source and image.sha256")
-	}
-	c.optionalURL("image.blobUrl", image.BlobURL, "https")
-	if strings.Contains(image.Source, "://") {
-		c.optionalURL("image.source", image.Source, "https")
-	}
-	// sha256sum prints the file's name after the sum, and Get-FileHash prints upper case.
-	sum, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(image.SHA256), "sha256:"), " ")
-	if image.SHA256 = sum; sum != "" && !sha256.MatchString(sum) {
-		c.failf("image.sha256", "is not 64 hexadecimal digits")
 	}
 }

@@ -38,7 +38,8 @@ func (c *checker) manifests(cl *Cluster) {
 		if err := checkManifest(document); err != nil {
 			c.problems.Addf(path, "%s %v", name, err)
 		}
-		if total += len(document); total > maxManifestBytes || len(cl.Manifests) == maxEntries {
+		total += len(document)
+		if total > maxManifestBytes || len(cl.Manifests) == maxEntries {
 			c.failf(path, "holds more than the limit of %d files or %d MiB", maxEntries, maxManifestBytes>>20)
 			return
 		}

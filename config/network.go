@@ -10,6 +10,27 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Network holds the address ranges, and who may connect.
+type Network struct {
+	MachineCIDR     string          `json:"machineCidr"`
+	PodCIDR         string          `json:"podCidr"`
+	ServiceCIDR     string          `json:"serviceCidr"`
+	APIAllowedCIDRs []string        `json:"apiAllowedCidrs"`
+	SSHAllowedCIDRs []string        `json:"sshAllowedCidrs"`
+	LoadBalancerSKU string          `json:"loadBalancerSku"`
+	DNSServers      []string        `json:"dnsServers"`
+	IngressAddress  string          `json:"ingressAddress"`
+	Existing        ExistingNetwork `json:"existing"`
+}
+
+// ExistingNetwork is a VNet that is used, but never changed.
+type ExistingNetwork struct {
+	ResourceGroup  string `json:"resourceGroup"`
+	VirtualNetwork string `json:"virtualNetwork"`
+	MasterSubnet   string `json:"masterSubnet"`
+	WorkerSubnet   string `json:"workerSubnet"`
+}
+
 const (
 	// hostPrefix is each node's share of the pod network.
 	hostPrefix = 23

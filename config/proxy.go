@@ -8,6 +8,14 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Proxy is the cluster's way out of the site.
+type Proxy struct {
+	HTTPProxy  string   `json:"httpProxy"`
+	HTTPSProxy string   `json:"httpsProxy"`
+	NoProxy    []string `json:"noProxy"`
+	Trust
+}
+
 func (c *checker) proxy(p *Proxy) {
 	c.optionalURL("cluster.proxy.httpProxy", p.HTTPProxy, "http")
 	c.optionalURL("cluster.proxy.httpsProxy", p.HTTPSProxy, "http", "https")

@@ -16,7 +16,8 @@ import (
 func normalSSHKeys(given string, fips bool) (string, error) {
 	if strings.HasSuffix(given, ".pub") && !strings.Contains(given, " AAAA") {
 		var err error
-		if given, err = text.ReadFile(given); err != nil {
+		given, err = text.ReadFile(given)
+		if err != nil {
 			return "", err
 		}
 	}

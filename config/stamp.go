@@ -18,6 +18,42 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Stamp locates the Azure Stack Hub installation. Load folds Domain into ARMEndpoint.
+type Stamp struct {
+	Region      string `json:"region"`
+	ARMEndpoint string `json:"armEndpoint"`
+	Domain      string `json:"domain"`
+	Trust
+	Endpoints    Endpoints         `json:"endpoints"`
+	APIVersions  map[string]string `json:"apiVersions"`
+	FaultDomains int               `json:"faultDomains"`
+	VMBatch      VMBatch           `json:"vmBatch"`
+	// FaultDomainsGiven tells a FaultDomains that the stack file gives from the default.
+	FaultDomainsGiven bool
+	// CAFromEnvironment says that the stack file names no CA, so that CABundle is that of STAMP_CA_FILE, or empty.
+	CAFromEnvironment bool
+}
+
+// VMBatch is how many VMs may be started within Pause.
+type VMBatch struct {
+	Size  int    `json:"size"`
+	Pause string `json:"pause"`
+}
+
+// Trust names a private CA. Load folds CABundleFile into CABundle.
+type Trust struct {
+	CABundle     string `json:"caBundle"`
+	CABundleFile string `json:"caBundleFile"`
+}
+
+// Endpoints overrides what the stamp's metadata says.
+type Endpoints struct {
+	Login         string `json:"login"`
+	Audience      string `json:"audience"`
+	Graph         string `json:"graph"`
+	StorageSuffix string `json:"storageSuffix"`
+}
+
 var (
 	apiVersion   = regexp.MustCompile(`^\d{4}-\d\d-\d\d(-preview)?$`)
 	resourceType = regexp.MustCompile(`(?i)^Microsoft\.(Network|Compute|Storage)/[a-z]+$`)
@@ -46,7 +82,8 @@ func (c *checker) endpoint(s *Stamp) {
 		fromDomain = "https://management." + s.Region + "." + s.Domain
 	}
 	if s.ARMEndpoint == "" {
-		if s.ARMEndpoint = fromDomain; s.Domain == "" {
+		s.ARMEndpoint = fromDomain
+		if s.Domain == "" {
 			c.failf("stamp.armEndpoint", "is required, as in https://management.<region>.<domain>; or set stamp.domain")
 		}
 		return
@@ -111,7 +148,8 @@ func (c *checker) trust(setting, fileSetting string, t *Trust) (path string, cou
 		c.failf(fileSetting, "is set together with %s; keep one", setting)
 	case t.CABundleFile != "":
 		var err error
-		if data, err = text.ReadBytes(t.CABundleFile); !c.ok(fileSetting, err) {
+		data, err = text.ReadBytes(t.CABundleFile)
+		if !c.ok(fileSetting, err) {
 			return fileSetting, 0
 		}
 		path = fileSetting
@@ -139,7 +177,8 @@ func (c *checker) apiVersions(versions map[string]string) {
 				problem.Nearest(key, families, 1)[0])
 		}
 		// Unquoted, a date comes out of YAML as a timestamp.
-		if versions[key] = strings.TrimSuffix(versions[key], "T00:00:00Z"); !apiVersion.MatchString(versions[key]) {
+		versions[key] = strings.TrimSuffix(versions[key], "T00:00:00Z")
+		if !apiVersion.MatchString(versions[key]) {
 			c.failf(path, "is %q; give a version such as 2019-07-01", versions[key])
 		}
 	}

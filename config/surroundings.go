@@ -7,6 +7,24 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
+// Mirror lists where a repository's images are pulled from instead.
+type Mirror struct {
+	Source  string   `json:"source"`
+	Mirrors []string `json:"mirrors"`
+	Trust
+}
+
+// Registry configures the cluster's image registry.
+type Registry struct {
+	Storage string `json:"storage"`
+}
+
+// Who makes the registry's storage.
+const (
+	RegistryOperator = "operator"
+	RegistryBlob     = "blob"
+)
+
 var (
 	// repository is only the rough shape. The preflight has the exact rules, since it knows whether the cluster is live.
 	repository = regexp.MustCompile(`^[a-zA-Z0-9]([-a-zA-Z0-9.]*[a-zA-Z0-9])?(:\d+)?(/[a-z0-9][-a-z0-9._]*)*$`)

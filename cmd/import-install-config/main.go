@@ -54,7 +54,8 @@ func run(ctx context.Context, args []string) error {
 func write(ctx context.Context, stack string, settings []importer.Setting) error {
 	pulumi := func(input string, args ...string) error {
 		command := exec.CommandContext(ctx, "pulumi", append(args, "--stack", stack)...)
-		if command.Stdin, command.Stderr = os.Stdin, os.Stderr; input != "" {
+		command.Stdin, command.Stderr = os.Stdin, os.Stderr
+		if input != "" {
 			command.Stdin = strings.NewReader(input)
 		}
 		if err := command.Run(); err != nil {

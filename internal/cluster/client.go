@@ -66,7 +66,8 @@ func NewForConfig(config *rest.Config) (*Client, error) {
 // proxyFor honours NO_PROXY by the cluster's names as well as by the address that we dial.
 func proxyFor(api schema.API, getenv func(string) string) (proxy *url.URL, err error) {
 	if api.Proxy != "" {
-		if proxy, err = url.Parse(api.Proxy); err != nil {
+		proxy, err = url.Parse(api.Proxy)
+		if err != nil {
 			return nil, errors.New("cluster.apiProxy: is not a URL")
 		}
 		return proxy, nil

@@ -28,19 +28,24 @@ type updateFacts struct {
 }
 
 func (c *Client) updateFacts(ctx context.Context) (facts updateFacts, err error) {
-	if facts.clusterVersion, err = c.clusterVersion(ctx); err != nil {
+	facts.clusterVersion, err = c.clusterVersion(ctx)
+	if err != nil {
 		return facts, err
 	}
-	if facts.gates, err = find(ctx, c, kube.AdminGates); err != nil {
+	facts.gates, err = find(ctx, c, kube.AdminGates)
+	if err != nil {
 		return facts, err
 	}
-	if facts.acks, err = find(ctx, c, kube.AdminAcks); err != nil {
+	facts.acks, err = find(ctx, c, kube.AdminAcks)
+	if err != nil {
 		return facts, err
 	}
-	if facts.pools, err = list(ctx, c, kube.MachineConfigPools); err != nil {
+	facts.pools, err = list(ctx, c, kube.MachineConfigPools)
+	if err != nil {
 		return facts, err
 	}
-	if facts.operators, err = list(ctx, c, kube.ClusterOperators); err != nil {
+	facts.operators, err = list(ctx, c, kube.ClusterOperators)
+	if err != nil {
 		return facts, err
 	}
 	mirrors, err := list(ctx, c, kube.MirrorSets)

@@ -131,7 +131,8 @@ func (s *Stamp) load() error {
 			return fmt.Errorf("%s: %w", s.path("stamp.json"), err)
 		}
 	}
-	if st.Identity = cmp.Or(o.Identity, st.Identity, ADFS); st.Identity != ADFS && st.Identity != Entra {
+	st.Identity = cmp.Or(o.Identity, st.Identity, ADFS)
+	if st.Identity != ADFS && st.Identity != Entra {
 		return fmt.Errorf("the identity system is %q; use %s or %s", st.Identity, ADFS, Entra)
 	}
 	st.World.Attach(guest.Stamp{

@@ -15,14 +15,16 @@ import (
 // Exec starts a stamp, runs a command against it with stack dev selected, and stops it.
 func Exec(ctx context.Context, options Options, command []string) (err error) {
 	if options.Dir == "" {
-		if options.Dir, err = os.MkdirTemp("", "stamp-emulator-"); err != nil {
+		options.Dir, err = os.MkdirTemp("", "stamp-emulator-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(options.Dir)
 	}
 	program, programErr := os.Executable()
 	options.Dir, err = filepath.Abs(options.Dir)
-	if err = errors.Join(err, programErr); err != nil {
+	err = errors.Join(err, programErr)
+	if err != nil {
 		return err
 	}
 	stamp, err := Start(options)
@@ -40,7 +42,8 @@ func Exec(ctx context.Context, options Options, command []string) (err error) {
 			err = os.Setenv("PATH", path)
 		}
 	}
-	if err = errors.Join(err, selectDevStack(ctx, env)); err != nil {
+	err = errors.Join(err, selectDevStack(ctx, env))
+	if err != nil {
 		return err
 	}
 	return runToEnd(ctx, env, command)

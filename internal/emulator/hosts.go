@@ -45,7 +45,8 @@ func (s *Stamp) route(hostPort string, inside bool) (*tls.Config, http.Handler, 
 		if address, found := cloud.Lookup(host); found {
 			host = address.String()
 		}
-		if to, err = netip.ParseAddrPort(net.JoinHostPort(host, port)); err != nil {
+		to, err = netip.ParseAddrPort(net.JoinHostPort(host, port))
+		if err != nil {
 			err = fmt.Errorf("no such host: %s", host)
 			return
 		}

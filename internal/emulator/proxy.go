@@ -32,7 +32,8 @@ type tunnelKey struct{}
 func listen(s *Stamp) (_ *proxy, err error) {
 	p := &proxy{stamp: s, tunnels: make(chan net.Conn), closed: make(chan struct{})}
 	for _, listener := range []*net.Listener{&p.outside, &p.inside} {
-		if *listener, err = (&net.ListenConfig{}).Listen(context.Background(), "tcp", "127.0.0.1:0"); err != nil {
+		*listener, err = (&net.ListenConfig{}).Listen(context.Background(), "tcp", "127.0.0.1:0")
+		if err != nil {
 			return nil, err
 		}
 	}

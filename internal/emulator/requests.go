@@ -63,7 +63,8 @@ func (s *Stamp) wrap(next http.Handler) http.Handler {
 		e := entry{Method: r.Method, URL: "https://" + r.Host + logged.RequestURI()}
 		if strings.HasPrefix(r.Host, "management.") {
 			body, _ := io.ReadAll(r.Body) // a cut-off body fails as malformed
-			if r.Body = io.NopCloser(bytes.NewReader(body)); json.Valid(body) {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			if json.Valid(body) {
 				e.Body = body
 			}
 		}

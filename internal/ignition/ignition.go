@@ -49,7 +49,8 @@ func (c *Config) Marshal() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if raw, err = withoutEmptyObjects(raw); err != nil {
+	raw, err = withoutEmptyObjects(raw)
+	if err != nil {
 		return nil, err
 	}
 	if _, report, err := config.Parse(raw); err != nil {
@@ -82,7 +83,8 @@ func withoutEmptyObjects(raw json.RawMessage) (json.RawMessage, error) {
 			if err != nil {
 				return nil, err
 			}
-			if fields[key] = pruned; bytes.Equal(pruned, []byte("{}")) {
+			fields[key] = pruned
+			if bytes.Equal(pruned, []byte("{}")) {
 				delete(fields, key)
 			}
 		}

@@ -44,7 +44,8 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets schema.Insta
 	if _, err := i.run(ctx, env, "create", "ignition-configs", "--dir", string(dir)); err != nil {
 		return assets, err
 	}
-	if assets, err = r.collect(dir, randomID); err != nil {
+	assets, err = r.collect(dir, randomID)
+	if err != nil {
 		return assets, fmt.Errorf("reading the installer's output: %w", err)
 	}
 	assets.CreatedAt = started.UTC().Format(time.RFC3339)

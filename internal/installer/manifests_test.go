@@ -13,7 +13,6 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"

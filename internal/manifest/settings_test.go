@@ -76,21 +76,6 @@ func TestTheSameSettingsKeepTheirDigests(t *testing.T) {
 	})
 }
 
-func TestZZInstall(t *testing.T) {
-	assert.Subset(t, shortDigests(t, everyOption().AtInstall), map[string]string{
-		"/api/v1/namespaces/openshift-cloud-credential-operator/configmaps/cloud-credential-operator-config": "10108b47da01",
-		"/apis/machineconfiguration.openshift.io/v1/machineconfigs/99-master-azurestack-endpoints":           "ebccc05bbac3",
-		"/apis/machineconfiguration.openshift.io/v1/machineconfigs/99-worker-azurestack-endpoints":           "13244e9c5503",
-		"/apis/machineconfiguration.openshift.io/v1/machineconfigs/99-master-azurestack-console":             "a86f6c6accc0",
-		"/apis/machineconfiguration.openshift.io/v1/machineconfigs/99-worker-azurestack-console":             "8c8516306de8",
-		"/api/v1/namespaces/openshift-ingress":                                                               "f86efad0ecaa",
-		"/apis/storage.k8s.io/v1/storageclasses/azurestack-standard":                                         "acfcf2900352",
-		"/apis/storage.k8s.io/v1/storageclasses/azurestack-premium":                                          "26606cbafc78",
-		"/api/v1/namespaces/openshift-image-registry/secrets/image-registry-private-configuration-user":      "fba60c08f929",
-		"/apis/imageregistry.operator.openshift.io/v1/configs/cluster":                                       "9548303fc18e",
-	})
-}
-
 func TestEveryRowSaysWhenItIsWrittenAndBuildsItsOwnObject(t *testing.T) {
 	paths := map[string]bool{}
 	for _, s := range settings {

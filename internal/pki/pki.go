@@ -143,7 +143,8 @@ func readPEM(s string) (key crypto.PrivateKey, chain []*x509.Certificate, err er
 	}
 	for _, block := range found {
 		if strings.HasSuffix(block.Type, "PRIVATE KEY") {
-			if key, err = PrivateKey(block.Bytes); err != nil {
+			key, err = PrivateKey(block.Bytes)
+			if err != nil {
 				return nil, nil, err
 			}
 		} else if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {

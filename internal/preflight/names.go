@@ -114,7 +114,8 @@ func (s *inspection) checkExistingZone(ctx context.Context, report *Report) erro
 		// The cluster writes *.apps without our owner ID, but only once api is ours.
 		metadata := record.Properties.Metadata
 		claim := sweep.ClaimOf(metadata)
-		if ours = s.owns(metadata) || ours && claim == (sweep.Claim{Cluster: s.cluster}); !ours {
+		ours = s.owns(metadata) || ours && claim == (sweep.Claim{Cluster: s.cluster})
+		if !ours {
 			report.Problems.Addf("cluster.name", "%s.%s already exists%s; choose another name, or delete the record", name, zone, holder(claim))
 			return nil
 		}

@@ -118,10 +118,12 @@ func (r *Report) notChecked(check string, why error) {
 }
 
 func (s *inspection) survey(ctx context.Context) (err error) {
-	if s.group, err = stamp.Find[stamp.Resource](ctx, s.client, string(s.groupID)); err != nil || s.group == nil {
+	s.group, err = stamp.Find[stamp.Resource](ctx, s.client, string(s.groupID))
+	if err != nil || s.group == nil {
 		return err
 	}
-	if s.resources, err = s.client.Resources(ctx, s.groupID); err != nil {
+	s.resources, err = s.client.Resources(ctx, s.groupID)
+	if err != nil {
 		return err
 	}
 	set := s.find(armtype.AvailabilitySet, s.cluster.AvailabilitySet(s.Topology.LoadBalancerSKU, names.Master))

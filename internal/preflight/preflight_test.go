@@ -143,7 +143,8 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 			assert.Contains(t, report.Problems[0].String(), tc.want)
 
 			assert.Empty(t, check(t, tc.profile, tc.skew, func(s scene) {
-				if s.plan.Skip = []string{tc.check}; tc.arrange != nil {
+				s.plan.Skip = []string{tc.check}
+				if tc.arrange != nil {
 					tc.arrange(s)
 				}
 			}).Problems, "once it is skipped")

@@ -51,7 +51,8 @@ func (s *inspection) checkQuota(ctx context.Context, report *Report) error {
 			continue
 		}
 		if _, asked := usages[c.namespace]; !asked {
-			if usages[c.namespace], err = s.usages(ctx, c.namespace); err != nil {
+			usages[c.namespace], err = s.usages(ctx, c.namespace)
+			if err != nil {
 				report.notChecked("the quotas of "+c.namespace, err)
 			}
 		}

@@ -39,7 +39,8 @@ func Resolve(given Principal, getenv func(string) string) (Principal, problem.Li
 		if p.SubscriptionID == "" || p.ClientID == "" || !p.hasProof() {
 			problems.Add("credentials", err)
 		}
-		if p = p.fill(file); len(problems) > 0 {
+		p = p.fill(file)
+		if len(problems) > 0 {
 			return p, problems
 		}
 	}

@@ -127,7 +127,8 @@ func (s *server) connect(ctx context.Context, config schema.Stamp) (*stamp.Clien
 	// A refresh or a destroy has the last run's config, and that run's machine may have needed no CA.
 	trusting := config
 	var err error
-	if trusting.CABundle, err = environmentCA(os.Getenv); err != nil {
+	trusting.CABundle, err = environmentCA(os.Getenv)
+	if err != nil {
 		return nil, err
 	}
 	client, err := stamp.Connect(ctx, trusting, os.Getenv)

@@ -158,7 +158,8 @@ func (s *server) Read(ctx context.Context, request *pulumirpc.ReadRequest) (*pul
 			return err
 		}
 		response.Id = call.ID
-		if response.Inputs, err = s.marshal(result.Inputs, e.inputs, nil); err != nil {
+		response.Inputs, err = s.marshal(result.Inputs, e.inputs, nil)
+		if err != nil {
 			return err
 		}
 		response.Inputs = markGuarded(response.Inputs, call.Guarded)

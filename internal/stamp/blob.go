@@ -104,7 +104,8 @@ func (a *Account) EnsureContainer(ctx context.Context, name string) (*container.
 func (a *Account) DeleteBlob(ctx context.Context, container, blob string) error {
 	client := a.Container(container).NewBlobClient(blob)
 	_, err := client.Delete(ctx, nil)
-	if err = describe(http.MethodDelete, client.URL(), err); IsNotFound(err) {
+	err = describe(http.MethodDelete, client.URL(), err)
+	if IsNotFound(err) {
 		return nil
 	}
 	return err

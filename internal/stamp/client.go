@@ -37,13 +37,16 @@ type Client struct {
 func Connect(ctx context.Context, config schema.Stamp, getenv func(string) string) (*Client, error) {
 	c := &Client{Config: config}
 	var err error
-	if c.Principal, err = FindPrincipal(config, getenv); err != nil {
+	c.Principal, err = FindPrincipal(config, getenv)
+	if err != nil {
 		return nil, err
 	}
-	if c.HTTP, err = transport.New(config.CABundle, getenv); err != nil {
+	c.HTTP, err = transport.New(config.CABundle, getenv)
+	if err != nil {
 		return nil, err
 	}
-	if c.Environment, err = discover(ctx, c.HTTP, config); err != nil {
+	c.Environment, err = discover(ctx, c.HTTP, config)
+	if err != nil {
 		return nil, err
 	}
 	if c.ADFS() {

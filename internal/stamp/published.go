@@ -15,7 +15,8 @@ func (c *Client) TryPublishedEndpoints(ctx context.Context) error {
 	plain := &Client{Config: c.Config, Principal: c.Principal, HTTP: c.HTTP}
 	plain.Config.Endpoints = spec.Endpoints{}
 	var err error
-	if plain.Environment, err = discover(ctx, plain.HTTP, plain.Config); err != nil {
+	plain.Environment, err = discover(ctx, plain.HTTP, plain.Config)
+	if err != nil {
 		return err
 	}
 	credential, err := signIn(ctx, plain.HTTP, plain.Environment, plain.Principal)

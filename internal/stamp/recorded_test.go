@@ -53,7 +53,8 @@ func (r *replay) middleware(next http.Handler) http.Handler {
 func (r *replay) queue(name string, indices ...int) {
 	data, err := os.ReadFile(corpus.Path(r.t, "DATA_DIR", "recorded", name))
 	require.NoError(r.t, err)
-	if r.read[name] = true; indices == nil {
+	r.read[name] = true
+	if indices == nil {
 		indices = []int{0}
 	}
 	if data[0] != '[' {

@@ -63,7 +63,8 @@ func Reconcile(ctx context.Context, step func() error) error {
 	const tries = 10
 	var err error
 	for range tries {
-		if err = retryFailedOperations(ctx, step); !HasStatus(err, http.StatusPreconditionFailed) {
+		err = retryFailedOperations(ctx, step)
+		if !HasStatus(err, http.StatusPreconditionFailed) {
 			break
 		}
 	}

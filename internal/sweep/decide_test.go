@@ -130,7 +130,7 @@ func TestWhatIsAdoptedKeptOrDeleted(t *testing.T) {
 
 func TestWhichRecordsAreOurs(t *testing.T) {
 	record := func(recordType, name string, metadata stamp.Tags) stamp.RecordSet {
-		r := stamp.RecordSet{ID: "zone/" + recordType + "/" + name, Name: name}
+		r := stamp.RecordSet{ID: "/subscriptions/s/resourceGroups/dns/providers/Microsoft.Network/dnszones/example.test/" + recordType + "/" + name, Name: name}
 		r.Properties.Metadata = metadata
 		return r
 	}

@@ -44,7 +44,8 @@ func (m Mark) Unfinished() bool { return m.source != "" && m.SHA256 == "" }
 // ReadMark inspects a blob that may not exist.
 func ReadMark(ctx context.Context, client *pageblob.Client) (Mark, error) {
 	properties, err := client.GetProperties(ctx, nil)
-	if err = stamp.BlobError("reading", client.URL(), err); stamp.IsNotFound(err) {
+	err = stamp.BlobError("reading", client.URL(), err)
+	if stamp.IsNotFound(err) {
 		return Mark{}, nil
 	} else if err != nil {
 		return Mark{}, err

@@ -56,7 +56,8 @@ func (w *pageWriter) add(offset int64, pages []byte) error {
 			if err := w.flush(); err != nil {
 				return err
 			}
-			if w.run = <-w.spare; w.run == nil {
+			w.run = <-w.spare
+			if w.run == nil {
 				w.run = make([]byte, 0, maxWrite)
 			}
 			w.start, position = offset, 0
@@ -77,7 +78,8 @@ func (w *pageWriter) widestGap() int64 {
 
 func (w *pageWriter) flush() error {
 	run, start := w.run, w.start
-	if w.run = nil; run == nil {
+	w.run = nil
+	if run == nil {
 		return nil
 	}
 	if err := w.blob.makeRoom(w.ctx, start+int64(len(run))); err != nil {

@@ -119,7 +119,8 @@ func (im Image) scan(st *stream, data []byte, end bool, use func(offset int64, p
 			return size, footer, nil
 		}
 		var n int
-		if n, end, err = st.fill(data[:window]); err != nil {
+		n, end, err = st.fill(data[:window])
+		if err != nil {
 			return 0, nil, err
 		}
 		data = data[:n]

@@ -74,7 +74,8 @@ func (r race) spawn(ctx context.Context, j job) (result, error) {
 	self, selfErr := os.Executable()
 	encoded, encodeErr := json.Marshal(j)
 	temp, err := os.MkdirTemp(r.dir, "")
-	if err = errors.Join(selfErr, encodeErr, err); err != nil {
+	err = errors.Join(selfErr, encodeErr, err)
+	if err != nil {
 		return result{}, err
 	}
 	command := exec.CommandContext(ctx, self)
@@ -95,7 +96,8 @@ func (r race) upload(ctx context.Context, j job, requests *atomic.Int64) (result
 	}
 	before := requests.Load()
 	got, err := r.spawn(ctx, j)
-	if got.served = requests.Load() - before; err != nil {
+	got.served = requests.Load() - before
+	if err != nil {
 		return got, err
 	}
 	return got, verify(ctx, blobs.NewPageBlobClient(j.Blob), j.Image)

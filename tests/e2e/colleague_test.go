@@ -82,56 +82,56 @@ func TestAColleaguesEnvironmentLeavesTheClusterAsItIs(t *testing.T) {
 	}
 
 	s.Step(t, "another principal and a missing CA change nothing", func(t *testing.T) {
-	forgetCASources(t, s)
-	s.Env = colleague
-	s.Edit(oneWorker)
-	requireKept(t, s.Run("preview"))
-	requireKept(t, s.Up("--refresh"))
-	s.RequireHealthy("worker-0")
+		forgetCASources(t, s)
+		s.Env = colleague
+		s.Edit(oneWorker)
+		requireKept(t, s.Run("preview"))
+		requireKept(t, s.Up("--refresh"))
+		s.RequireHealthy("worker-0")
 	})
 
 	s.Step(t, "the owner's refresh finds no change", func(t *testing.T) {
-	// The state now has the colleague's provider config, without a CA.
-	s.Env = owner
-	assert.NotContains(t, s.Run("refresh", "--skip-preview", "--expect-no-changes"), "keep client")
+		// The state now has the colleague's provider config, without a CA.
+		s.Env = owner
+		assert.NotContains(t, s.Run("refresh", "--skip-preview", "--expect-no-changes"), "keep client")
 	})
 
 	s.Step(t, "a certificate and another CA change nothing, even in a forced replacement", func(t *testing.T) {
-	otherCA := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("other CA"), Lifetime: time.Hour})
-	s.Env = slices.Concat(colleague, []string{
-		"ARM_CLIENT_SECRET=", "ARM_CLIENT_CERTIFICATE_PATH=" + rig.WriteFile(t, "colleague.pem", slices.Concat(pair.Cert, pair.Key)),
-		"STAMP_CA_FILE=" + rig.WriteFile(t, "other.pem", otherCA.Cert),
-	})
-	preview, update, _ := strings.Cut(s.Run("up", "--replace", settings), "Updating (dev)")
-	requireKept(t, preview)
-	requireKept(t, update)
-	assert.Contains(t, update, `the cluster is not given "CN=other CA"`)
+		otherCA := certs.Pair{}.Issue(certs.Request{Subject: certs.Named("other CA"), Lifetime: time.Hour})
+		s.Env = slices.Concat(colleague, []string{
+			"ARM_CLIENT_SECRET=", "ARM_CLIENT_CERTIFICATE_PATH=" + rig.WriteFile(t, "colleague.pem", slices.Concat(pair.Cert, pair.Key)),
+			"STAMP_CA_FILE=" + rig.WriteFile(t, "other.pem", otherCA.Cert),
+		})
+		preview, update, _ := strings.Cut(s.Run("up", "--replace", settings), "Updating (dev)")
+		requireKept(t, preview)
+		requireKept(t, update)
+		assert.Contains(t, update, `the cluster is not given "CN=other CA"`)
 	})
 
 	s.Step(t, "the stack file can ask for the principal", func(t *testing.T) {
-	s.Env = colleague
-	s.Edit(`credentials: {clientId: colleague}`)
-	assert.Contains(t, s.Up(), "change from client "+emulator.ClientID+" to client colleague")
-	require.Equal(t, []string{"colleague:colleagues-secret"}, operatorLogins(s))
+		s.Env = colleague
+		s.Edit(`credentials: {clientId: colleague}`)
+		assert.Contains(t, s.Up(), "change from client "+emulator.ClientID+" to client colleague")
+		require.Equal(t, []string{"colleague:colleagues-secret"}, operatorLogins(s))
 	})
 
 	s.Step(t, "the cluster keeps it when the key is removed", func(t *testing.T) {
-	// Without the key the stack file names no principal, and the cluster keeps the one that it has.
-	s.Env = owner
-	s.Edit(`credentials: null`)
-	assert.Contains(t, s.Up(), "keep client colleague")
-	require.Equal(t, []string{"colleague:colleagues-secret"}, operatorLogins(s))
+		// Without the key the stack file names no principal, and the cluster keeps the one that it has.
+		s.Env = owner
+		s.Edit(`credentials: null`)
+		assert.Contains(t, s.Up(), "keep client colleague")
+		require.Equal(t, []string{"colleague:colleagues-secret"}, operatorLogins(s))
 	})
 
 	s.Step(t, "a new secret for the same principal rotates", func(t *testing.T) {
-	s.SetPrincipal("colleague", emulator.Principal{Secret: "colleagues-next", Grants: first.Grants})
-	s.Env = slices.Concat(colleague, []string{"ARM_CLIENT_SECRET=colleagues-next"})
-	assert.Contains(t, s.Up(), "stay with client colleague, and get a new secret")
-	assert.Equal(t, []string{"colleague:colleagues-next"}, operatorLogins(s))
-	assert.Equal(t, installed, onNodes())
-	s.RequireHealthy("worker-0")
-	for _, secret := range []string{first.Secret, "colleagues-secret", "colleagues-next"} {
-		assert.NotContains(t, s.Transcript, secret)
-	}
+		s.SetPrincipal("colleague", emulator.Principal{Secret: "colleagues-next", Grants: first.Grants})
+		s.Env = slices.Concat(colleague, []string{"ARM_CLIENT_SECRET=colleagues-next"})
+		assert.Contains(t, s.Up(), "stay with client colleague, and get a new secret")
+		assert.Equal(t, []string{"colleague:colleagues-next"}, operatorLogins(s))
+		assert.Equal(t, installed, onNodes())
+		s.RequireHealthy("worker-0")
+		for _, secret := range []string{first.Secret, "colleagues-secret", "colleagues-next"} {
+			assert.NotContains(t, s.Transcript, secret)
+		}
 	})
 }

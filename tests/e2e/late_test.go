@@ -41,26 +41,26 @@ func TestLateVMsJoinAndAreKeptThoughTheyStayFailed(t *testing.T) {
 	output := s.Up()
 
 	s.Step(t, "each late VM draws a warning, and joins", func(t *testing.T) {
-	s.RequireHealthy("worker-0")
-	for _, vm := range []string{"bootstrap", "master-0", "worker-0"} {
-		assert.Contains(t, output, infra+"-"+vm+" did not check in within the stamp's time limit")
-	}
+		s.RequireHealthy("worker-0")
+		for _, vm := range []string{"bootstrap", "master-0", "worker-0"} {
+			assert.Contains(t, output, infra+"-"+vm+" did not check in within the stamp's time limit")
+		}
 	})
 
 	s.Step(t, "an update keeps the failed VMs", func(t *testing.T) {
-	vms := vmIDs(s)
-	s.Edit(`cluster: {tags: {team: blue}}`)
-	s.Up("--refresh")
-	assert.Equal(t, vms, vmIDs(s))
-	for _, vm := range rig.All[*arm.VM](s.Stamp) {
-		assert.Equal(t, "blue", vm.Tags["team"])
-		assert.Equal(t, arm.Failed, vm.Properties.ProvisioningState)
-	}
+		vms := vmIDs(s)
+		s.Edit(`cluster: {tags: {team: blue}}`)
+		s.Up("--refresh")
+		assert.Equal(t, vms, vmIDs(s))
+		for _, vm := range rig.All[*arm.VM](s.Stamp) {
+			assert.Equal(t, "blue", vm.Tags["team"])
+			assert.Equal(t, arm.Failed, vm.Properties.ProvisioningState)
+		}
 	})
 
 	s.Step(t, "a destroy removes them", func(t *testing.T) {
-	s.Destroy()
-	assert.Empty(t, s.Inventory())
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
 	})
 }
 

@@ -38,34 +38,34 @@ workers:
 	s.Up()
 
 	s.Step(t, "the nodes share one set, and have their key, labels and taints", func(t *testing.T) {
-	s.RequireHealthy("big-0", "small-0", "small-1")
-	assert.Equal(t, []string{infra + "-cluster"}, rig.Names[*arm.AvailabilitySet](s.Stamp))
-	assert.Empty(t, s.Outputs().SSHPrivateKey)
-	assert.Contains(t, string(rig.Object[json.RawMessage](s.Stamp, "machineconfigs/99-worker-ssh")), ed25519Key)
-	big := rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-big-0")
-	assert.Equal(t, "db", big.Labels["tier"])
-	assert.Equal(t, []corev1.Taint{{Key: "db", Effect: corev1.TaintEffectNoExecute}}, big.Spec.Taints)
+		s.RequireHealthy("big-0", "small-0", "small-1")
+		assert.Equal(t, []string{infra + "-cluster"}, rig.Names[*arm.AvailabilitySet](s.Stamp))
+		assert.Empty(t, s.Outputs().SSHPrivateKey)
+		assert.Contains(t, string(rig.Object[json.RawMessage](s.Stamp, "machineconfigs/99-worker-ssh")), ed25519Key)
+		big := rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-big-0")
+		assert.Equal(t, "db", big.Labels["tier"])
+		assert.Equal(t, []corev1.Taint{{Key: "db", Effect: corev1.TaintEffectNoExecute}}, big.Spec.Taints)
 	})
 
 	s.Step(t, "other spellings and a newer installer change nothing", func(t *testing.T) {
-	// The stamp is now full, the installer newer, the image gone and the config spelt otherwise.
-	s.Env = append(s.Env, installer.ReleaseVariable+"=4.20.0", "ARM_CLIENT_SECRET="+s.Getenv("ARM_CLIENT_SECRET")+"\n")
-	s.Edit(`
+		// The stamp is now full, the installer newer, the image gone and the config spelt otherwise.
+		s.Env = append(s.Env, installer.ReleaseVariable+"=4.20.0", "ARM_CLIENT_SECRET="+s.Getenv("ARM_CLIENT_SECRET")+"\n")
+		s.Edit(`
 stamp: {region: EAST, armEndpoint: "Portal.East.Stamp.Test/#home", faultDomains: "2"}
 cluster: {name: Demo, baseDomain: Example.Test., fips: "False"}
 controlPlane: {vmSize: standard_ds4_V2, replicas: "3"}
 network: {apiAllowedCidrs: [` + emulator.Workstation + `/32]}
 image: {source: https://mirror.rhcos.test/newer.vhd.gz}`)
-	assert.Empty(t, s.WritesDuring(func() { assert.Contains(t, s.Up("--expect-no-changes"), "image: has no effect") }))
+		assert.Empty(t, s.WritesDuring(func() { assert.Contains(t, s.Up("--expect-no-changes"), "image: has no effect") }))
 	})
 
 	s.Step(t, "a destroy leaves nothing", func(t *testing.T) {
-	s.Destroy()
-	assert.Empty(t, s.Inventory())
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
 	})
 
 	s.Step(t, "every body fits Microsoft's OpenAPI documents", func(t *testing.T) {
-	checkBodies(t, s.Requests())
+		checkBodies(t, s.Requests())
 	})
 }
 

@@ -64,42 +64,42 @@ func TestScalingAndResizing(t *testing.T) {
 	s.Up()
 
 	s.Step(t, "new nodes join from the live pointer, and a budget holds the old one", func(t *testing.T) {
-	markPointer(t, s, "live")
-	forbidEviction(s)
-	s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 1m}}`)
-	assert.Contains(t, s.Fail("up", "--skip-preview"), "pod default/database-0 stays")
-	assert.True(t, rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-old-0").Spec.Unschedulable)
-	assert.Equal(t, "live", string(s.Guest(infra + "-new-0").Files["/etc/mark"]))
+		markPointer(t, s, "live")
+		forbidEviction(s)
+		s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 1m}}`)
+		assert.Contains(t, s.Fail("up", "--skip-preview"), "pod default/database-0 stays")
+		assert.True(t, rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-old-0").Spec.Unschedulable)
+		assert.Equal(t, "live", string(s.Guest(infra + "-new-0").Files["/etc/mark"]))
 	})
 
 	s.Step(t, "the old node leaves once its budget allows", func(t *testing.T) {
-	s.SetObject("poddisruptionbudgets/default/database", nil)
-	s.Up()
-	s.RequireHealthy("new-0", "new-1", "new-2")
-	assert.NotContains(t, strings.Join(s.Inventory(), " "), "-old-", "its NIC and OS disk go with a node")
-	assert.Contains(t, strings.Join(s.Inventory(), " "), "/disks/pvc-", "and its volume stays")
+		s.SetObject("poddisruptionbudgets/default/database", nil)
+		s.Up()
+		s.RequireHealthy("new-0", "new-1", "new-2")
+		assert.NotContains(t, strings.Join(s.Inventory(), " "), "-old-", "its NIC and OS disk go with a node")
+		assert.Contains(t, strings.Join(s.Inventory(), " "), "/disks/pvc-", "and its volume stays")
 	})
 
 	s.Step(t, "a new size replaces the nodes one at a time", func(t *testing.T) {
-	markPointer(t, s, "later")
-	s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS12_v2, labels: {c: d}}]`)
-	s.Run("up")
-	s.RequireHealthy("new-0", "new-1", "new-2")
-	assert.Equal(t, "Standard_DS12_v2", rig.Named[*arm.VM](s.Stamp, infra+"-new-2").Properties.HardwareProfile.VMSize)
-	assert.Equal(t, "later", string(s.Guest(infra + "-new-2").Files["/etc/mark"]))
-	assert.Equal(t, "d", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-new-2").Labels["c"])
-	for _, vm := range []string{infra + "-new-0", infra + "-new-1", infra + "-new-2"} {
-		ready, deleted := readyAtDeletion.Load(vm)
-		require.True(t, deleted, vm)
-		assert.NotContains(t, ready, vm, "a node leaves the cluster before its VM goes")
-		assert.Len(t, ready, 5, "only one of the three workers is away at a time")
-	}
+		markPointer(t, s, "later")
+		s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS12_v2, labels: {c: d}}]`)
+		s.Run("up")
+		s.RequireHealthy("new-0", "new-1", "new-2")
+		assert.Equal(t, "Standard_DS12_v2", rig.Named[*arm.VM](s.Stamp, infra+"-new-2").Properties.HardwareProfile.VMSize)
+		assert.Equal(t, "later", string(s.Guest(infra + "-new-2").Files["/etc/mark"]))
+		assert.Equal(t, "d", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-new-2").Labels["c"])
+		for _, vm := range []string{infra + "-new-0", infra + "-new-1", infra + "-new-2"} {
+			ready, deleted := readyAtDeletion.Load(vm)
+			require.True(t, deleted, vm)
+			assert.NotContains(t, ready, vm, "a node leaves the cluster before its VM goes")
+			assert.Len(t, ready, 5, "only one of the three workers is away at a time")
+		}
 	})
 
 	s.Step(t, "a destroy ignores budgets", func(t *testing.T) {
-	forbidEviction(s)
-	assert.NotContains(t, strings.Join(s.WritesDuring(func() { s.Destroy() }), " "), ":6443", "a destroy waits on no drain")
-	assert.Empty(t, s.Inventory())
+		forbidEviction(s)
+		assert.NotContains(t, strings.Join(s.WritesDuring(func() { s.Destroy() }), " "), ":6443", "a destroy waits on no drain")
+		assert.Empty(t, s.Inventory())
 	})
 }
 
@@ -109,23 +109,23 @@ func TestAPoolOfTheMachineAPI(t *testing.T) {
 	s.Up()
 
 	s.Step(t, "the cluster makes the nodes, with their labels", func(t *testing.T) {
-	s.RequireHealthy("a-x0000", "a-x0001")
-	assert.Equal(t, "y1", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-a-x0001").Labels["x"])
+		s.RequireHealthy("a-x0000", "a-x0001")
+		assert.Equal(t, "y1", rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-a-x0001").Labels["x"])
 	})
 
 	s.Step(t, "another pool takes its place", func(t *testing.T) {
-	s.Edit(`workers: [{name: b, replicas: 1, managedBy: machine-api}]`)
-	assert.Contains(t, s.Up(), "monitoring needs two nodes", "a cluster that was installed with pairs keeps them")
-	assert.Equal(t, rig.Machines("b-x0000"), rig.Names[*arm.VM](s.Stamp), "the run ends only when the old Machines are gone")
-	assert.Contains(t, object(s, "clusteroperators/monitoring"), "1 of the 2 pods of prometheus-k8s have no node")
+		s.Edit(`workers: [{name: b, replicas: 1, managedBy: machine-api}]`)
+		assert.Contains(t, s.Up(), "monitoring needs two nodes", "a cluster that was installed with pairs keeps them")
+		assert.Equal(t, rig.Machines("b-x0000"), rig.Names[*arm.VM](s.Stamp), "the run ends only when the old Machines are gone")
+		assert.Contains(t, object(s, "clusteroperators/monitoring"), "1 of the 2 pods of prometheus-k8s have no node")
 	})
 
 	s.Step(t, "without the last pool, the masters take the pods", func(t *testing.T) {
-	s.Edit(`workers: null`)
-	assert.Contains(t, s.Up(), "the masters become schedulable")
-	s.RequireHealthy()
-	s.Destroy()
-	assert.Empty(t, s.Inventory())
+		s.Edit(`workers: null`)
+		assert.Contains(t, s.Up(), "the masters become schedulable")
+		s.RequireHealthy()
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
 	})
 }
 
@@ -144,45 +144,45 @@ func TestRotationAndUpgrade(t *testing.T) {
 	bothCAs := rig.WriteFile(t, "both.pem", s.Config().CABundle+string(newCA.Cert))
 
 	s.Step(t, "an expired secret, the CA, the SSH key and the pull secret change in place", func(t *testing.T) {
-	rotate("second")
-	assert.Contains(t, object(s, "clusteroperators/ingress"), "Invalid client secret", "the old secret has expired")
-	s.Edit(`
+		rotate("second")
+		assert.Contains(t, object(s, "clusteroperators/ingress"), "Invalid client secret", "the old secret has expired")
+		s.Edit(`
 credentials: {clientSecret: second}
 stamp: {caBundleFile: "` + bothCAs + `"}
 cluster: {sshKey: "` + ed25519Key + `", pullSecretFile: null, pullSecret: '{"auths":{"new":{"auth":"YTpi"}}}'}`)
-	s.Run("up")
-	s.RequireHealthy("worker-0")
-	assert.Contains(t, object(s, "machineconfigs/99-master-ssh"), ed25519Key)
-	requireRolledOut(t, s.Stamp)
-	assert.Contains(t, rig.Object[corev1.ConfigMap](s.Stamp, "configmaps/openshift-config/user-ca-bundle").Data["ca-bundle.crt"], string(newCA.Cert))
-	assert.Contains(t, string(rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-config/pull-secret").Data[".dockerconfigjson"]), `"new"`)
+		s.Run("up")
+		s.RequireHealthy("worker-0")
+		assert.Contains(t, object(s, "machineconfigs/99-master-ssh"), ed25519Key)
+		requireRolledOut(t, s.Stamp)
+		assert.Contains(t, rig.Object[corev1.ConfigMap](s.Stamp, "configmaps/openshift-config/user-ca-bundle").Data["ca-bundle.crt"], string(newCA.Cert))
+		assert.Contains(t, string(rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-config/pull-secret").Data[".dockerconfigjson"]), `"new"`)
 	})
 
 	s.Step(t, "a secret from the environment rotates during an upgrade", func(t *testing.T) {
-	s.Edit(`credentials: null`)
-	s.Env = append(s.Env, "ARM_CLIENT_SECRET=second")
-	s.Up()
-	rotate("third")
-	s.Env = append(s.Env, "ARM_CLIENT_SECRET=third")
-	s.Edit(`cluster: {version: 4.19.0, channel: stable-4.19, acknowledge: [` + gateOf418 + `]}`)
-	assert.Contains(t, s.Up(), "the load balancers stay Basic")
-	s.RequireHealthy("worker-0")
-	assert.Equal(t, []string{emulator.ClientID + ":third"}, operatorLogins(s))
-	requireRelease(t, s.Stamp, "4.19.0")
-	assert.Equal(t, vms, vmIDs(s))
+		s.Edit(`credentials: null`)
+		s.Env = append(s.Env, "ARM_CLIENT_SECRET=second")
+		s.Up()
+		rotate("third")
+		s.Env = append(s.Env, "ARM_CLIENT_SECRET=third")
+		s.Edit(`cluster: {version: 4.19.0, channel: stable-4.19, acknowledge: [` + gateOf418 + `]}`)
+		assert.Contains(t, s.Up(), "the load balancers stay Basic")
+		s.RequireHealthy("worker-0")
+		assert.Equal(t, []string{emulator.ClientID + ":third"}, operatorLogins(s))
+		requireRelease(t, s.Stamp, "4.19.0")
+		assert.Equal(t, vms, vmIDs(s))
 	})
 
 	s.Step(t, "a downgrade is refused", func(t *testing.T) {
-	s.Edit(`cluster: {version: 4.18.4}`)
-	assert.Contains(t, s.Fail("preview"), "cannot be downgraded")
+		s.Edit(`cluster: {version: 4.18.4}`)
+		assert.Contains(t, s.Fail("preview"), "cannot be downgraded")
 	})
 
 	s.Step(t, "a destroy takes a new secret from the program", func(t *testing.T) {
-	rotate("fourth")
-	s.Edit(`{credentials: {clientSecret: fourth}, cluster: {version: null}}`)
-	assert.Contains(t, s.Fail("destroy", "--skip-preview"), "add --run-program")
-	s.Destroy("--run-program")
-	assert.Empty(t, s.Inventory())
+		rotate("fourth")
+		s.Edit(`{credentials: {clientSecret: fourth}, cluster: {version: null}}`)
+		assert.Contains(t, s.Fail("destroy", "--skip-preview"), "add --run-program")
+		s.Destroy("--run-program")
+		assert.Empty(t, s.Inventory())
 	})
 }
 
@@ -192,39 +192,39 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	s.Up()
 
 	s.Step(t, "what would take the masters is refused without a write", func(t *testing.T) {
-	assert.Empty(t, s.WritesDuring(func() {
-		s.Edit(`{controlPlane: {vmSize: Standard_DS13_v2}, cluster: {baseDomain: other.test}}`)
-		assert.Regexp(t, `(?s)cluster.baseDomain: is "other.test".*controlPlane.vmSize: is "Standard_DS13_v2"`, s.Fail("preview"))
-		s.Edit(`{controlPlane: null, cluster: {baseDomain: example.test}, stamp: {armEndpoint: management.west.stamp.test}}`)
-		assert.Contains(t, s.Fail("preview"), "a cluster cannot move")
-		s.Edit(`stamp: {armEndpoint: management.east.stamp.test}`)
-		assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**VirtualMachine::*-master-0"), "a master of a live cluster")
-		assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**InstallAssets::*"), "refusing to regenerate")
-	}))
+		assert.Empty(t, s.WritesDuring(func() {
+			s.Edit(`{controlPlane: {vmSize: Standard_DS13_v2}, cluster: {baseDomain: other.test}}`)
+			assert.Regexp(t, `(?s)cluster.baseDomain: is "other.test".*controlPlane.vmSize: is "Standard_DS13_v2"`, s.Fail("preview"))
+			s.Edit(`{controlPlane: null, cluster: {baseDomain: example.test}, stamp: {armEndpoint: management.west.stamp.test}}`)
+			assert.Contains(t, s.Fail("preview"), "a cluster cannot move")
+			s.Edit(`stamp: {armEndpoint: management.east.stamp.test}`)
+			assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**VirtualMachine::*-master-0"), "a master of a live cluster")
+			assert.Contains(t, s.Fail("up", "--skip-preview", "--replace", "**InstallAssets::*"), "refusing to regenerate")
+		}))
 	})
 
 	s.Step(t, "a deleted record, worker and rules are made again", func(t *testing.T) {
-	s.Remove(rig.ID(group, arm.TypeZone, "demo.example.test/A/api"))
-	s.Remove(rig.ID(group, arm.TypeVM, infra+"-worker-1"))
-	lb, nsg := rig.Named[*arm.Balancer](s.Stamp, infra+"-internal"), rig.Named[*arm.NSG](s.Stamp, infra+"-nsg")
-	lb.Properties.Rules, nsg.Properties.SecurityRules = lb.Properties.Rules[:1], nsg.Properties.SecurityRules[1:]
-	s.Seed(lb.ID, lb)
-	s.Seed(nsg.ID, nsg)
-	assert.Contains(t, s.Run("refresh", "--skip-preview"), "3 deleted")
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
-	assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2)
+		s.Remove(rig.ID(group, arm.TypeZone, "demo.example.test/A/api"))
+		s.Remove(rig.ID(group, arm.TypeVM, infra+"-worker-1"))
+		lb, nsg := rig.Named[*arm.Balancer](s.Stamp, infra+"-internal"), rig.Named[*arm.NSG](s.Stamp, infra+"-nsg")
+		lb.Properties.Rules, nsg.Properties.SecurityRules = lb.Properties.Rules[:1], nsg.Properties.SecurityRules[1:]
+		s.Seed(lb.ID, lb)
+		s.Seed(nsg.ID, nsg)
+		assert.Contains(t, s.Run("refresh", "--skip-preview"), "3 deleted")
+		s.Up()
+		s.RequireHealthy("worker-0", "worker-1")
+		assert.Len(t, rig.Named[*arm.NSG](s.Stamp, infra+"-nsg").Properties.SecurityRules, 2)
 	})
 
 	s.Step(t, "a lost master is made again only when asked", func(t *testing.T) {
-	s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-1"))
-	assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), `"A lost master"`)
-	s.SetObject("nodes/"+infra+"-master-1", nil)
-	s.Edit(`controlPlane: {rebuild: [1]}`)
-	s.Up()
-	s.Edit(`controlPlane: null`)
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
+		s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-1"))
+		assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), `"A lost master"`)
+		s.SetObject("nodes/"+infra+"-master-1", nil)
+		s.Edit(`controlPlane: {rebuild: [1]}`)
+		s.Up()
+		s.Edit(`controlPlane: null`)
+		s.Up()
+		s.RequireHealthy("worker-0", "worker-1")
 	})
 }
 

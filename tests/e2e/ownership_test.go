@@ -60,18 +60,18 @@ func TestDestroyTouchesOnlyWhatTheStackOwns(t *testing.T) {
 	kept := append(stamp.SeedDecoys(group, rig.Infra, zone), retainedBeforeUp, retainedAfterUp)
 
 	stamp.Step(t, "new volumes are no drift, and the preview of a destroy counts the old ones", func(t *testing.T) {
-	assert.Empty(t, stamp.WritesDuring(func() {
-		first.Run("preview", "--refresh", "--expect-no-changes")
-		first.Unset("PULUMI_SKIP_CONFIRMATIONS")
-		assert.Regexp(t, `(?s)volumes\s*: \{.*count\s*: 3\b.*sizeGB\s*: 31\b`, first.Run("destroy", "--preview-only"))
-	}))
+		assert.Empty(t, stamp.WritesDuring(func() {
+			first.Run("preview", "--refresh", "--expect-no-changes")
+			first.Unset("PULUMI_SKIP_CONFIRMATIONS")
+			assert.Regexp(t, `(?s)volumes\s*: \{.*count\s*: 3\b.*sizeGB\s*: 31\b`, first.Run("destroy", "--preview-only"))
+		}))
 	})
 
 	stamp.Step(t, "a destroy keeps and lists what is retained or not ours", func(t *testing.T) {
-	output := first.Run("destroy", "--skip-preview", "--yes")
-	assert.ElementsMatch(t, slices.Concat(asItWas, kept, []string{rig.GroupID(group)}), stamp.Inventory(), "all else is gone")
-	assert.Contains(t, output, rig.Infra+"-etcd-backup: nothing proves")
-	assert.Contains(t, output, "pvc-late: its policy is Retain")
+		output := first.Run("destroy", "--skip-preview", "--yes")
+		assert.ElementsMatch(t, slices.Concat(asItWas, kept, []string{rig.GroupID(group)}), stamp.Inventory(), "all else is gone")
+		assert.Contains(t, output, rig.Infra+"-etcd-backup: nothing proves")
+		assert.Contains(t, output, "pvc-late: its policy is Retain")
 	})
 }
 
@@ -103,26 +103,26 @@ func TestDataOutlivesAnUpdateAMoveOfDNSAndADestroyThatKeepsVolumes(t *testing.T)
 	s.Seed(zone+"/A/wiki", rig.Record("192.0.2.1", nil))
 
 	s.Step(t, "an update keeps a disk that was attached meanwhile, and others' records", func(t *testing.T) {
-	s.Edit(`{cluster: {tags: {costCentre: "42"}}, dns: {mode: node}}`)
-	assert.Contains(t, s.Up(), "demo.example.test: it holds records that are not this cluster's")
-	vm := rig.Named[*arm.VM](s.Stamp, rig.Infra+master)
-	assert.Equal(t, "42", vm.Tags["costCentre"])
-	assert.Len(t, vm.Properties.StorageProfile.DataDisks, 1, "the disk that was attached between our read and our write")
-	assert.Equal(t, []string{"wiki"}, rig.Names[*arm.Record](s.Stamp))
+		s.Edit(`{cluster: {tags: {costCentre: "42"}}, dns: {mode: node}}`)
+		assert.Contains(t, s.Up(), "demo.example.test: it holds records that are not this cluster's")
+		vm := rig.Named[*arm.VM](s.Stamp, rig.Infra+master)
+		assert.Equal(t, "42", vm.Tags["costCentre"])
+		assert.Len(t, vm.Properties.StorageProfile.DataDisks, 1, "the disk that was attached between our read and our write")
+		assert.Equal(t, []string{"wiki"}, rig.Names[*arm.Record](s.Stamp))
 	})
 
 	s.Step(t, "a destroy keeps the data, and lists it", func(t *testing.T) {
-	data := slices.DeleteFunc(s.Inventory(), func(id string) bool {
-		return !strings.Contains(id, "/disks/pvc-") && !strings.Contains(id, "/storageAccounts/imageregistry")
-	})
-	require.Len(t, data, 3)
-	data = append(data, seedSnapshot(s.Stamp, "snapshot-1", raced))
-	s.Edit(`cluster: {keepVolumes: true}`)
-	output := s.Run("destroy", "--skip-preview", "--run-program")
-	assert.ElementsMatch(t, append(data, rig.GroupID(group), zone, zone+"/A/wiki"), s.Inventory())
-	for _, id := range data {
-		assert.Contains(t, output, armid.Name(id)+": cluster.keepVolumes is set")
-	}
+		data := slices.DeleteFunc(s.Inventory(), func(id string) bool {
+			return !strings.Contains(id, "/disks/pvc-") && !strings.Contains(id, "/storageAccounts/imageregistry")
+		})
+		require.Len(t, data, 3)
+		data = append(data, seedSnapshot(s.Stamp, "snapshot-1", raced))
+		s.Edit(`cluster: {keepVolumes: true}`)
+		output := s.Run("destroy", "--skip-preview", "--run-program")
+		assert.ElementsMatch(t, append(data, rig.GroupID(group), zone, zone+"/A/wiki"), s.Inventory())
+		for _, id := range data {
+			assert.Contains(t, output, armid.Name(id)+": cluster.keepVolumes is set")
+		}
 	})
 }
 

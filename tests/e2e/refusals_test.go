@@ -80,19 +80,19 @@ func TestAMistakeThatReachedTheStateCanBeCorrected(t *testing.T) {
 	s := rig.NewStack(t, emulator.Options{Release: "4.15.0"}, `{cluster: {name: typo}, image: {sha256: `+strings.Repeat("a", 64)+`}}`)
 
 	s.Step(t, "an old release is refused", func(t *testing.T) {
-	assert.Contains(t, s.Fail("up", "--skip-preview"), "4.16 or later")
+		assert.Contains(t, s.Fail("up", "--skip-preview"), "4.16 or later")
 	})
 
 	s.Step(t, "a wrong checksum is refused", func(t *testing.T) {
-	s.Env = append(s.Env, installer.ReleaseVariable+"=4.19.1")
-	s.Edit(`cluster: {name: demo}`)
-	assert.Contains(t, s.Fail("up", "--skip-preview"), "has the SHA-256")
-	assert.Empty(t, rig.All[*arm.Image](s.Stamp), "no image is made from an unmarked blob")
+		s.Env = append(s.Env, installer.ReleaseVariable+"=4.19.1")
+		s.Edit(`cluster: {name: demo}`)
+		assert.Contains(t, s.Fail("up", "--skip-preview"), "has the SHA-256")
+		assert.Empty(t, rig.All[*arm.Image](s.Stamp), "no image is made from an unmarked blob")
 	})
 
 	s.Step(t, "the corrected stack installs", func(t *testing.T) {
-	s.Edit(`image: null`)
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
+		s.Edit(`image: null`)
+		s.Up()
+		s.RequireHealthy("worker-0", "worker-1")
 	})
 }

@@ -41,29 +41,29 @@ func TestNodeDNSNeedsNoResolverForTheClustersNames(t *testing.T) {
 	s.Up()
 
 	s.Step(t, "a node comes back from a reboot", func(t *testing.T) {
-	s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.Restart(infra + "-worker-0") })
-	s.RequireHealthy("worker-0")
-	assert.Contains(t, object(s, "secrets/openshift-machine-config-operator/machine-config-server-tls"), `"auth.openshift.io/certificate-hostnames":"api-int.demo.example.test"`)
+		s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.Restart(infra + "-worker-0") })
+		s.RequireHealthy("worker-0")
+		assert.Contains(t, object(s, "secrets/openshift-machine-config-operator/machine-config-server-tls"), `"auth.openshift.io/certificate-hostnames":"api-int.demo.example.test"`)
 	})
 
 	s.Step(t, "a worker joins, and an override reaches the masters", func(t *testing.T) {
-	s.Edit(`{workers: [{name: worker, replicas: 2}], dns: {overrides: {"*.corp.test": 192.0.2.9}}}`)
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
-	assert.Contains(t, dnsmasqOf(s, "master-0"), "address=/corp.test/192.0.2.9")
+		s.Edit(`{workers: [{name: worker, replicas: 2}], dns: {overrides: {"*.corp.test": 192.0.2.9}}}`)
+		s.Up()
+		s.RequireHealthy("worker-0", "worker-1")
+		assert.Contains(t, dnsmasqOf(s, "master-0"), "address=/corp.test/192.0.2.9")
 	})
 
 	s.Step(t, "a certificate that has lost the address is reported and replaced", func(t *testing.T) {
-	reissued := certs.Pair{}.Issue(certs.Request{Hosts: []string{"api-int.demo.example.test"}, Lifetime: certs.Day})
-	secret := rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-machine-config-operator/machine-config-server-tls")
-	secret.Data = map[string][]byte{"tls.crt": reissued.Cert, "tls.key": reissued.Key}
-	s.SetObject("secrets/openshift-machine-config-operator/machine-config-server-tls", secret)
-	s.Edit(`workers: [{name: worker, replicas: 3}]`)
-	report := s.Fail("up", "--skip-preview")
-	assert.Contains(t, report, "certificate no longer covers 10.0.0.4")
-	assert.Len(t, rig.All[*arm.VM](s.Stamp), 5, "no VM was made that could not join")
-	s.Up("--replace", suggestedURN(t, report))
-	s.RequireHealthy("worker-0", "worker-1", "worker-2")
+		reissued := certs.Pair{}.Issue(certs.Request{Hosts: []string{"api-int.demo.example.test"}, Lifetime: certs.Day})
+		secret := rig.Object[corev1.Secret](s.Stamp, "secrets/openshift-machine-config-operator/machine-config-server-tls")
+		secret.Data = map[string][]byte{"tls.crt": reissued.Cert, "tls.key": reissued.Key}
+		s.SetObject("secrets/openshift-machine-config-operator/machine-config-server-tls", secret)
+		s.Edit(`workers: [{name: worker, replicas: 3}]`)
+		report := s.Fail("up", "--skip-preview")
+		assert.Contains(t, report, "certificate no longer covers 10.0.0.4")
+		assert.Len(t, rig.All[*arm.VM](s.Stamp), 5, "no VM was made that could not join")
+		s.Up("--replace", suggestedURN(t, report))
+		s.RequireHealthy("worker-0", "worker-1", "worker-2")
 	})
 }
 
@@ -98,18 +98,18 @@ func TestALiveClusterMovesFromZoneToNode(t *testing.T) {
 	before := rig.All[*arm.VM](s.Stamp)
 
 	s.Step(t, "the records go, and no VM changes", func(t *testing.T) {
-	s.Edit(`dns: {mode: node}`)
-	s.Run("up")
-	assert.Equal(t, before, rig.All[*arm.VM](s.Stamp))
-	assert.EqualValues(t, 4, rolledOutFirst.Load(), "every node has its own DNS before the first record goes")
-	assert.Equal(t, []string{"www"}, rig.Names[*arm.Record](s.Stamp))
-	assert.Contains(t, dnsmasqOf(s, "worker-0"), "address=/apps.demo.example.test/"+s.Outputs().IngressAddress)
+		s.Edit(`dns: {mode: node}`)
+		s.Run("up")
+		assert.Equal(t, before, rig.All[*arm.VM](s.Stamp))
+		assert.EqualValues(t, 4, rolledOutFirst.Load(), "every node has its own DNS before the first record goes")
+		assert.Equal(t, []string{"www"}, rig.Names[*arm.Record](s.Stamp))
+		assert.Contains(t, dnsmasqOf(s, "worker-0"), "address=/apps.demo.example.test/"+s.Outputs().IngressAddress)
 	})
 
 	s.Step(t, "a worker joins afterwards", func(t *testing.T) {
-	s.Edit(`workers: [{name: worker, replicas: 2}]`)
-	s.Up()
-	s.RequireHealthy("worker-0", "worker-1")
+		s.Edit(`workers: [{name: worker, replicas: 2}]`)
+		s.Up()
+		s.RequireHealthy("worker-0", "worker-1")
 	})
 }
 
@@ -129,22 +129,22 @@ workers: [{name: worker, replicas: 1}]`)
 	wildcard := func() string { return rig.Named[*arm.Record](stamp, "*.apps.demo").Properties.ARecords[0].IPv4Address }
 
 	s.Step(t, "the router gets the subnet's last address", func(t *testing.T) {
-	s.RequireHealthy("worker-0")
-	assert.True(t, rig.Named[*arm.NIC](stamp, infra+"-worker-0-nic").Properties.NSG.Is(rig.ID("shared", arm.TypeNSG, infra+"-nsg")))
-	assert.Equal(t, "10.7.1.254", wildcard())
+		s.RequireHealthy("worker-0")
+		assert.True(t, rig.Named[*arm.NIC](stamp, infra+"-worker-0-nic").Properties.NSG.Is(rig.ID("shared", arm.TypeNSG, infra+"-nsg")))
+		assert.Equal(t, "10.7.1.254", wildcard())
 	})
 
 	s.Step(t, "the router moves to another address", func(t *testing.T) {
-	s.Edit(`network: {ingressAddress: 10.7.1.200}`)
-	s.Up()
-	s.RequireHealthy("worker-0")
-	assert.Equal(t, "10.7.1.200", wildcard())
-	assert.Contains(t, dnsmasqOf(s, "master-2"), "/10.7.1.200")
+		s.Edit(`network: {ingressAddress: 10.7.1.200}`)
+		s.Up()
+		s.RequireHealthy("worker-0")
+		assert.Equal(t, "10.7.1.200", wildcard())
+		assert.Contains(t, dnsmasqOf(s, "master-2"), "/10.7.1.200")
 	})
 
 	s.Step(t, "a destroy leaves the site as it was", func(t *testing.T) {
-	s.Destroy()
-	assert.Equal(t, asItWas, rig.All[arm.Resource](stamp), "not even an ETag has changed")
+		s.Destroy()
+		assert.Equal(t, asItWas, rig.All[arm.Resource](stamp), "not even an ETag has changed")
 	})
 }
 
@@ -196,35 +196,35 @@ workers: [{name: infra, replicas: 2, role: infra, taints: [{key: infra, value: o
 	s.RequireHealthy("infra-0", "infra-1", "worker-0", "worker-1")
 
 	s.Step(t, "the stamp is reached without the proxy", func(t *testing.T) {
-	assert.Contains(t, object(s, "proxies/"),
-		`"noProxy":".blob.east.stamp.test,.corp.test,.demo.example.test,168.63.129.16,169.254.169.254,192.0.2.0/24,management.east.stamp.test"`)
+		assert.Contains(t, object(s, "proxies/"),
+			`"noProxy":".blob.east.stamp.test,.corp.test,.demo.example.test,168.63.129.16,169.254.169.254,192.0.2.0/24,management.east.stamp.test"`)
 	})
 
 	s.Step(t, "each operator has its principal", func(t *testing.T) {
-	assert.Equal(t, []string{"for-ingress:ingress-secret", "for-the-cluster:cluster-secret"}, operatorLogins(s), "the deployer stays out of the cluster")
+		assert.Equal(t, []string{"for-ingress:ingress-secret", "for-the-cluster:cluster-secret"}, operatorLogins(s), "the deployer stays out of the cluster")
 	})
 
 	s.Step(t, "the registry and the volumes have their storage", func(t *testing.T) {
-	assert.Equal(t, []string{"demoftqnkir", "demoftqnksa"}, rig.Names[*arm.Account](stamp))
-	assert.Contains(t, object(s, "storageclasses/azurestack-standard"), `"skuname":"Standard_LRS"`)
-	assert.Contains(t, object(s, "storageclasses/azurestack-premium"), `"skuname":"Premium_LRS"`)
+		assert.Equal(t, []string{"demoftqnkir", "demoftqnksa"}, rig.Names[*arm.Account](stamp))
+		assert.Contains(t, object(s, "storageclasses/azurestack-standard"), `"skuname":"Standard_LRS"`)
+		assert.Contains(t, object(s, "storageclasses/azurestack-premium"), `"skuname":"Premium_LRS"`)
 	})
 
 	s.Step(t, "the infra nodes take the router and the registry", func(t *testing.T) {
-	for _, key := range []string{"ingresscontrollers/", "configs/"} {
-		assert.Contains(t, object(s, key), `{"node-role.kubernetes.io/infra":""}`)
-	}
+		for _, key := range []string{"ingresscontrollers/", "configs/"} {
+			assert.Contains(t, object(s, key), `{"node-role.kubernetes.io/infra":""}`)
+		}
 	})
 
 	s.Step(t, "no secret is in the output or the state", func(t *testing.T) {
-	s.Run("stack", "export")
-	for _, secret := range []string{"cluster-secret", "ingress-secret", "proxy-password", base64.StdEncoding.EncodeToString(stamp.Blobs().Key("demoftqnkir"))} {
-		assert.NotContains(t, s.Transcript, secret)
-	}
+		s.Run("stack", "export")
+		for _, secret := range []string{"cluster-secret", "ingress-secret", "proxy-password", base64.StdEncoding.EncodeToString(stamp.Blobs().Key("demoftqnkir"))} {
+			assert.NotContains(t, s.Transcript, secret)
+		}
 	})
 
 	s.Step(t, "a destroy removes the registry too", func(t *testing.T) {
-	s.Destroy()
-	assert.Empty(t, s.Inventory())
+		s.Destroy()
+		assert.Empty(t, s.Inventory())
 	})
 }

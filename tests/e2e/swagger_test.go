@@ -135,7 +135,8 @@ func unknownFields(schema *jsonschema.Schema, value any, path string) (unknown [
 		for key, field := range v {
 			known := false
 			for _, part := range parts {
-				if known = known || part.AdditionalProperties != nil; part.Properties[key] != nil {
+				known = known || part.AdditionalProperties != nil
+				if part.Properties[key] != nil {
 					known, unknown = true, append(unknown, unknownFields(part.Properties[key], field, path+"."+key)...)
 				}
 			}

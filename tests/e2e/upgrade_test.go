@@ -115,19 +115,19 @@ image: {source: "`+rig.WriteFile(t, "rhcos.vhd.gz", rhcos.Gzipped())+`"}`)
 	} {
 		update, signature := mirrored(t, step.version)
 		s.Step(t, "to "+step.version, func(t *testing.T) {
-		s.Edit(update)
-		var report string
-		assert.Empty(t, s.WritesDuring(func() { report = s.Fail("preview") }))
-		assert.Regexp(t, "cluster.acknowledge: lacks the gate "+step.gate+".*"+step.text, report)
-		assert.Contains(t, report, "cluster.releaseSignatureFile: is required")
+			s.Edit(update)
+			var report string
+			assert.Empty(t, s.WritesDuring(func() { report = s.Fail("preview") }))
+			assert.Regexp(t, "cluster.acknowledge: lacks the gate "+step.gate+".*"+step.text, report)
+			assert.Contains(t, report, "cluster.releaseSignatureFile: is required")
 
-		acknowledged = append(acknowledged, step.gate)
-		s.Edit(signature)
-		s.Edit(`cluster: {acknowledge: [` + strings.Join(acknowledged, ", ") + `]}`)
-		s.Up()
-		requireRelease(t, s.Stamp, step.version)
-		assert.False(t, clusterVersion(s.Stamp).Spec.DesiredUpdate.Force)
-	})
+			acknowledged = append(acknowledged, step.gate)
+			s.Edit(signature)
+			s.Edit(`cluster: {acknowledge: [` + strings.Join(acknowledged, ", ") + `]}`)
+			s.Up()
+			requireRelease(t, s.Stamp, step.version)
+			assert.False(t, clusterVersion(s.Stamp).Spec.DesiredUpdate.Force)
+		})
 	}
 	s.RequireHealthy("worker-0")
 	assert.Equal(t, vms, vmIDs(s))
@@ -142,34 +142,34 @@ cluster: {mirrors: [{source: quay.io/okd, mirrors: [`+guest.MirrorHost+`/okd]}]}
 	image := "quay.io/okd/release@sha256:" + strings.Repeat("a", 64)
 
 	s.Step(t, "our request and our acknowledgement are withdrawn", func(t *testing.T) {
-	// This request waits for a signature, which a proxy would let the cluster fetch.
-	version := clusterVersion(s.Stamp)
-	version.Annotations = map[string]string{"openshift-azurestack/requested-update": "4.19.0-okd-scos.10"}
-	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.10", Image: image}
-	s.SetObject("clusterversions/version", version)
-	const acksKey = "configmaps/openshift-config/admin-acks"
-	acks := rig.Object[corev1.ConfigMap](s.Stamp, acksKey)
-	acks.Annotations = map[string]string{"openshift-azurestack/acknowledged": gateOf419}
-	acks.Data = map[string]string{gateOf419: "true", "ack-4.18-by-hand": "true"}
-	s.SetObject(acksKey, acks)
+		// This request waits for a signature, which a proxy would let the cluster fetch.
+		version := clusterVersion(s.Stamp)
+		version.Annotations = map[string]string{"openshift-azurestack/requested-update": "4.19.0-okd-scos.10"}
+		version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.10", Image: image}
+		s.SetObject("clusterversions/version", version)
+		const acksKey = "configmaps/openshift-config/admin-acks"
+		acks := rig.Object[corev1.ConfigMap](s.Stamp, acksKey)
+		acks.Annotations = map[string]string{"openshift-azurestack/acknowledged": gateOf419}
+		acks.Data = map[string]string{gateOf419: "true", "ack-4.18-by-hand": "true"}
+		s.SetObject(acksKey, acks)
 
-	s.Edit(`cluster: {proxy: {httpsProxy: "http://` + guest.SiteProxy + `:3128", noProxy: ` + guest.MirrorHost + `}}`)
-	assert.Contains(t, s.Up(), "an interrupted run left its request for 4.19.0-okd-scos.10 waiting")
-	assert.Nil(t, clusterVersion(s.Stamp).Spec.DesiredUpdate)
-	requireRelease(t, s.Stamp, "4.19.0-okd-scos.9")
-	assert.Equal(t, map[string]string{"ack-4.18-by-hand": "true"}, rig.Object[corev1.ConfigMap](s.Stamp, acksKey).Data)
+		s.Edit(`cluster: {proxy: {httpsProxy: "http://` + guest.SiteProxy + `:3128", noProxy: ` + guest.MirrorHost + `}}`)
+		assert.Contains(t, s.Up(), "an interrupted run left its request for 4.19.0-okd-scos.10 waiting")
+		assert.Nil(t, clusterVersion(s.Stamp).Spec.DesiredUpdate)
+		requireRelease(t, s.Stamp, "4.19.0-okd-scos.9")
+		assert.Equal(t, map[string]string{"ack-4.18-by-hand": "true"}, rig.Object[corev1.ConfigMap](s.Stamp, acksKey).Data)
 	})
 
 	s.Step(t, "the update can be asked for again", func(t *testing.T) {
-	s.Edit(`cluster: {version: 4.19.0-okd-scos.10, releaseImage: "` + image + `"}`)
-	s.Up()
-	requireRelease(t, s.Stamp, "4.19.0-okd-scos.10")
+		s.Edit(`cluster: {version: 4.19.0-okd-scos.10, releaseImage: "` + image + `"}`)
+		s.Up()
+		requireRelease(t, s.Stamp, "4.19.0-okd-scos.10")
 	})
 
 	s.Step(t, "somebody else's request draws a warning", func(t *testing.T) {
-	version := clusterVersion(s.Stamp)
-	version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.11", Image: image}
-	s.SetObject("clusterversions/version", version)
-	assert.Regexp(t, `cluster.version: .* (on its way to|is at) 4.19.0-okd-scos.11`, s.Run("preview", "--expect-no-changes"))
+		version := clusterVersion(s.Stamp)
+		version.Spec.DesiredUpdate = &configv1.Update{Version: "4.19.0-okd-scos.11", Image: image}
+		s.SetObject("clusterversions/version", version)
+		assert.Regexp(t, `cluster.version: .* (on its way to|is at) 4.19.0-okd-scos.11`, s.Run("preview", "--expect-no-changes"))
 	})
 }

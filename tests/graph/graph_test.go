@@ -38,7 +38,7 @@ func TestEveryResourceHasAnExplicitProviderAndItsOwner(t *testing.T) {
 		if !d.Custom || pkg == "pulumi" {
 			continue
 		}
-		assert.Contains(t, d.Provider, "::pulumi:providers:"+pkg+"::cluster::", name)
+		assert.Contains(t, d.Provider, "$pulumi:providers:"+pkg+"::cluster::", name)
 		if kind, _, _ := strings.Cut(name, " "); pkg == "azure-native" && kind != "Subnet" && kind != "SecurityRule" {
 			tags := map[bool]string{true: "metadata", false: "tags"}[kind == "RecordSet"]
 			assert.Equal(t, "owner", d.text(tags+".openshift_azurestack_owner"), name)
@@ -69,8 +69,8 @@ func TestTheInstallRunsInOrder(t *testing.T) {
 func TestSecretsAreMarked(t *testing.T) {
 	g := declare(t, "Standard", "")
 	for name, path := range map[string]string{
-		"azure-native cluster":             "clientSecret",
-		"openshift cluster":                "clientSecret",
+		"azure-native cluster":           "clientSecret",
+		"openshift cluster":              "clientSecret",
 		"InstallAssets c1":               "settings.pullSecret",
 		"Bootstrap c1-bootstrap":         "ignition",
 		"VirtualMachine c1-master-0":     "osProfile.customData",

@@ -28,8 +28,8 @@ func (g *graph) deletedWith(name string) string {
 func TestOnlyAWholeDestroyGetsPastTheGuards(t *testing.T) {
 	g := declare(t, "Standard", everyType)
 	exceptions := map[string]string{
-		"Identity cluster":    "",
-		"Preflight cluster":  "",
+		"Identity cluster":     "",
+		"Preflight cluster":    "",
 		"Sweeper c1-leftovers": "",
 		"ClusterReady c1":      "",
 		"Guard c1":             "Stack openshift-azurestack-test",

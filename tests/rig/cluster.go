@@ -48,7 +48,8 @@ func (s *Stamp) SetObject(key string, object any) {
 	require.NoError(s.test(), err)
 	s.Inspect(func(_ *arm.Cloud, world *guest.World) {
 		for _, c := range world.Clusters {
-			if c.Objects[key] = data; object == nil {
+			c.Objects[key] = data
+			if object == nil {
 				delete(c.Objects, key)
 			}
 			c.Revision++

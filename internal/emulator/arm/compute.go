@@ -28,7 +28,8 @@ func (s *AvailabilitySet) admit(_ *Cloud, old Resource) *Error {
 	if previous, ok := old.(*AvailabilitySet); ok && previous.Properties.FaultDomains != p.FaultDomains {
 		return immutable("platformFaultDomainCount")
 	}
-	if p.VMs = nil; p.FaultDomains < 1 || p.FaultDomains > 3 || p.UpdateDomains < 1 || p.UpdateDomains > 20 {
+	p.VMs = nil
+	if p.FaultDomains < 1 || p.FaultDomains > 3 || p.UpdateDomains < 1 || p.UpdateDomains > 20 {
 		return invalid("A set has 1 to 3 fault domains and 1 to 20 update domains.")
 	}
 	return nil

@@ -172,7 +172,8 @@ func servePart[P any](c *Cloud, r Request, t target, parent Resource, parts *[]P
 		if err := decode(r.Body, &part); err != nil {
 			return err.reply()
 		}
-		if part.Name = name; i < 0 {
+		part.Name = name
+		if i < 0 {
 			i, status, *parts = len(*parts), http.StatusCreated, append(*parts, part)
 		}
 		(*parts)[i] = part

@@ -43,7 +43,8 @@ func (p *PublicIP) admit(c *Cloud, old Resource) *Error {
 	if err := c.admitSKU(&p.SKU, previous != nil && previous.SKU.Name != cmp.Or(p.SKU.Name, Basic)); err != nil {
 		return err
 	}
-	switch p.Properties.Address = (netip.Addr{}); {
+	p.Properties.Address = (netip.Addr{})
+	switch {
 	case p.Properties.Allocation != "Static" && p.SKU.Name == Standard:
 		return bad("StandardAndDynamicPublicIPNotAllowed", "A Standard public IP must be Static.")
 	case p.Properties.Allocation != "Static":

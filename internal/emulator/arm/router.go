@@ -61,15 +61,18 @@ func (c *Cloud) parse(p string) (target, *Error) {
 	case at(0, "resourceGroups") && len(segments) == 1:
 		t.kind, segments = kindOf(TypeGroup), nil
 	case at(0, "resourceGroups"):
-		if t.scope, segments = c.GroupID(segments[1]), segments[2:]; len(segments) == 0 {
+		t.scope, segments = c.GroupID(segments[1]), segments[2:]
+		if len(segments) == 0 {
 			t.kind, t.id = kindOf(TypeGroup), t.scope
 		}
 	}
-	if t.rest = segments; !at(0, "providers") || len(segments) < 3 {
+	t.rest = segments
+	if !at(0, "providers") || len(segments) < 3 {
 		return t, nil
 	}
 	t.resourceType, t.rest = segments[1]+"/"+segments[2], segments[3:]
-	if t.kind = kindOf(t.resourceType); t.kind != nil && len(t.rest) > 0 {
+	t.kind = kindOf(t.resourceType)
+	if t.kind != nil && len(t.rest) > 0 {
 		t.id, t.rest = t.scope+"/providers/"+t.kind.name+"/"+t.rest[0], t.rest[1:]
 		if t.kind.name == TypeZone && len(t.rest) == 2 && strings.EqualFold(t.rest[0], "A") {
 			t.kind, t.id, t.rest = kindOf(TypeRecord), t.id+"/A/"+t.rest[1], nil

@@ -65,7 +65,8 @@ func checkSharedKey(r *http.Request, a address, key []byte, now time.Time) *fail
 	}
 	own := map[string]string{}
 	for name, values := range r.Header {
-		if name = strings.ToLower(name); strings.HasPrefix(name, "x-ms-") {
+		name = strings.ToLower(name)
+		if strings.HasPrefix(name, "x-ms-") {
 			own[name] = strings.Join(values, ",")
 		}
 	}

@@ -148,7 +148,8 @@ func (s *Service) putBlob(w http.ResponseWriter, r *http.Request, container *Con
 	kind, size := r.Header.Get("x-ms-blob-type"), int64(len(data))
 	if kind == Page {
 		var f *failure
-		if size, f = s.pageBlobSize(r, 0); f != nil {
+		size, f = s.pageBlobSize(r, 0)
+		if f != nil {
 			return f
 		}
 	} else if kind != Block {
@@ -199,7 +200,8 @@ func (s *Service) putPage(w http.ResponseWriter, r *http.Request, b *Blob) (func
 			return internal(err)
 		}
 		_, err = file.WriteAt(data, start)
-		if err = errors.Join(err, file.Close()); err != nil {
+		err = errors.Join(err, file.Close())
+		if err != nil {
 			return internal(err)
 		}
 		s.mu.Lock()

@@ -46,7 +46,8 @@ func parsePath(path string) (p apiPath, known bool) {
 			continue
 		}
 		segments = append(segments, "", "")
-		if p.subresource = segments[2]; segments[1] != "" {
+		p.subresource = segments[2]
+		if segments[1] != "" {
 			p.name = strings.TrimPrefix(p.namespace+"/"+segments[1], "/")
 		}
 		return p, true

@@ -91,7 +91,8 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 	c.InfraID = c.field("infrastructures", "cluster", "status", "infrastructureName")
 	c.Domain = c.field("dnses", "cluster", "spec", "baseDomain")
 	c.Release = c.field("configmaps", "openshift-config/openshift-install-manifests", "data", "version")
-	if c.Masters = c.installConfig().ControlPlane.Replicas; c.ID == "" || c.InfraID == "" || c.Masters == 0 {
+	c.Masters = c.installConfig().ControlPlane.Replicas
+	if c.ID == "" || c.InfraID == "" || c.Masters == 0 {
 		return nil, errors.New("the config neither points at a config server nor holds a cluster's manifests")
 	}
 	if given := c.installConfig().Capabilities; given != nil {
@@ -123,7 +124,8 @@ func (c *Cluster) createManifest(manifest *unstructured.Unstructured) error {
 	}
 	if r := resources[plural]; r.apiVersion == manifest.GetAPIVersion() {
 		var object metav1.Object
-		if object, body, err = decodeObject(r, body, false); err != nil {
+		object, body, err = decodeObject(r, body, false)
+		if err != nil {
 			return err
 		}
 		if err := validate(object, nil); err != nil {

@@ -74,7 +74,8 @@ func (w *World) dial(g *Guest, host string, port int) (*Guest, error) {
 	}
 	from := w.origin(g)
 	if arm.PublicPool.Contains(address) {
-		if from.Address, err = w.egress(g); err != nil {
+		from.Address, err = w.egress(g)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -134,7 +135,8 @@ func (w *World) admits(g *Guest, from Origin, private bool, port int) bool {
 		if ref == nil {
 			continue
 		}
-		if guarded = true; !arm.Get[*arm.NSG](w.stamp.Cloud, ref.ID).Admits(from.Address, private, port) {
+		guarded = true
+		if !arm.Get[*arm.NSG](w.stamp.Cloud, ref.ID).Admits(from.Address, private, port) {
 			return false
 		}
 	}

@@ -27,13 +27,15 @@ func (w *World) ignite(g *Guest) error {
 	}
 	var role, cluster string
 	if source := config.Ignition.Config.Replace.Source; source != nil {
-		if config, err = w.fetchBlob(g, *source, roots); err != nil {
+		config, err = w.fetchBlob(g, *source, roots)
+		if err != nil {
 			return err
 		}
 	}
 	for _, reference := range config.Ignition.Config.Merge {
 		var served types.Config
-		if served, role, cluster, err = w.fetchFromConfigServer(g, *reference.Source, roots); err != nil {
+		served, role, cluster, err = w.fetchFromConfigServer(g, *reference.Source, roots)
+		if err != nil {
 			return err
 		}
 		config = latest.Merge(config, served)
@@ -44,7 +46,8 @@ func (w *World) ignite(g *Guest) error {
 		if err != nil {
 			return err
 		}
-		if role, cluster = bootstrap, c.ID; w.Clusters[c.ID] == nil {
+		role, cluster = bootstrap, c.ID
+		if w.Clusters[c.ID] == nil {
 			w.Clusters[c.ID] = c
 		}
 	}
@@ -104,7 +107,8 @@ func (w *World) fetchBlob(g *Guest, source string, roots []byte) (types.Config, 
 		return types.Config{}, fmt.Errorf("GET %s: not an https URL", source)
 	}
 	var raw []byte
-	if err = w.reachOut(g, u.Host, roots); err == nil {
+	err = w.reachOut(g, u.Host, roots)
+	if err == nil {
 		raw, err = w.stamp.Blobs.Fetch(u, w.stamp.BootDelay)
 	}
 	if err != nil {

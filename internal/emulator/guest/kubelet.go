@@ -26,7 +26,8 @@ func (c controllers) runKubelets() {
 	running := map[string]bool{}
 	cloudController := sync.OnceValue(func() error { _, err := c.cloudController(c.host()); return err })
 	for _, g := range c.members("") {
-		if running[g.Name] = g.Phase >= registered; g.Role != bootstrap && g.Phase != ready {
+		running[g.Name] = g.Phase >= registered
+		if g.Role != bootstrap && g.Phase != ready {
 			c.report(g, "kubelet", c.runKubelet(g, cloudController))
 			running[g.Name] = g.Phase >= registered
 		}

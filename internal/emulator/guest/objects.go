@@ -94,7 +94,8 @@ func (c *Cluster) save(plural, name string, object any) {
 		stored.SetCreationTimestamp(old.CreationTimestamp)
 		stored.SetResourceVersion(old.ResourceVersion)
 	}
-	if encoded, _ = json.Marshal(stored); bytes.Equal(encoded, c.Objects[objectKey(plural, name)]) {
+	encoded, _ = json.Marshal(stored)
+	if bytes.Equal(encoded, c.Objects[objectKey(plural, name)]) {
 		return
 	}
 	c.Revision++

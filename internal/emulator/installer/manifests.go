@@ -94,7 +94,8 @@ func createManifests(ctx context.Context, dir folder, version string) error {
 		return err
 	}
 	i.Credentials, i.Endpoints = loaded.session.credentials, string(endpoints)
-	if i.Source, err = withoutPullSecret(loaded.source); err != nil {
+	i.Source, err = withoutPullSecret(loaded.source)
+	if err != nil {
 		return err
 	}
 	i.generate()

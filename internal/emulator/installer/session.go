@@ -40,7 +40,8 @@ func newSession(endpoint string) (s session, _ error) {
 		return s, errors.New("could not retrieve subscriptionId and tenantId from the auth file")
 	}
 	// Nothing overrides what this finds (openshift/installer, pkg/asset/installconfig/azure/session.go).
-	if s.env, err = azure.EnvironmentFromURL(endpoint); err != nil {
+	s.env, err = azure.EnvironmentFromURL(endpoint)
+	if err != nil {
 		return s, fmt.Errorf("failed to get Azure environment: %w", err)
 	}
 	options := policy.ClientOptions{

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
@@ -92,7 +93,7 @@ func TestAPatchCarriesOnlyWhatChanged(t *testing.T) {
 		OldInputs: parse(t, `{vmName: v, tags: {ours: old}, hardwareProfile: {vmSize: A}}`),
 		Inputs:    parse(t, `{vmName: v, tags: {ours: new}, hardwareProfile: {vmSize: A}}`),
 	}
-	assert.Equal(t, parse(t, `tags: {ours: new, theirs: kept}`), vm.shape.pick(vm.merged(call, live), vm.changedFields(call, live)))
+	assert.Equal(t, parse(t, `tags: {ours: new, theirs: kept}`), vm.Pick(vm.Merge(live, call.OldInputs, call.Inputs), vm.changedFields(call, live)))
 
 	call.Inputs = call.OldInputs
 	assert.Empty(t, vm.changedFields(call, live))

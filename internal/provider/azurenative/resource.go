@@ -76,12 +76,14 @@ func (k *kind) put(ctx context.Context, c *stamp.Client, id string, call *provid
 		return err
 	}
 	if live != nil {
-		if live, err = k.claim(ctx, c, id, call, live, *sent); err != nil {
+		live, err = k.claim(ctx, c, id, call, live, *sent)
+		if err != nil {
 			return err
 		}
 	}
 	if live != nil && k.await != nil {
-		if live, err = k.await(ctx, c, id, call, live); err != nil {
+		live, err = k.await(ctx, c, id, call, live)
+		if err != nil {
 			return err
 		}
 	}

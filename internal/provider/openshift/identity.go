@@ -79,7 +79,8 @@ func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, erro
 	}
 	var begun bool
 	if !s.Creating() {
-		if begun, err = hasBegun(ctx, c, facts.ResourceGroup, facts.InfraID, facts.OwnerID); err != nil {
+		begun, err = hasBegun(ctx, c, facts.ResourceGroup, facts.InfraID, facts.OwnerID)
+		if err != nil {
 			return facts, err
 		}
 	}
@@ -91,7 +92,8 @@ func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, erro
 		return facts, err
 	}
 	if !live {
-		if facts, err = restartIfNeeded(ctx, c, s); err != nil {
+		facts, err = restartIfNeeded(ctx, c, s)
+		if err != nil {
 			return facts, err
 		}
 	}

@@ -86,10 +86,12 @@ func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (schema.Clust
 	}
 	state := s.Out
 	observe := func(ctx context.Context) (err error) {
-		if state.Version, err = api.Installed(ctx); err != nil {
+		state.Version, err = api.Installed(ctx)
+		if err != nil {
 			return err
 		}
-		if state.IngressAddress, err = api.IngressAddress(ctx); err != nil {
+		state.IngressAddress, err = api.IngressAddress(ctx)
+		if err != nil {
 			return err
 		}
 		state.Kubeconfig, err = api.TrustIngress(ctx, s.In.API.Kubeconfig)
@@ -103,7 +105,8 @@ func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (schema.Clust
 			return state, explain(err)
 		}
 	}
-	if _, wait, err = cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.UpdateTimeout); err != nil {
+	_, wait, err = cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.UpdateTimeout)
+	if err != nil {
 		return state, err
 	}
 	upgrade := upgradeOf(s)

@@ -54,6 +54,7 @@ func (s *scene) seedCluster(live bool) {
 	set := &arm.AvailabilitySet{SKU: arm.SKU{Name: "Aligned"}}
 	set.Tags = map[string]string{names.OwnerTag: "owner"}
 	set.Properties.FaultDomains = 2
+	set.Properties.UpdateDomains = 5
 	if live {
 		set.Tags[names.BootstrapTag] = names.Complete
 	}

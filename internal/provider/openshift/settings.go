@@ -135,7 +135,8 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sc
 		}
 		change.Apply = append(change.Apply, scheduler)
 	}
-	if change.Remove, err = toRemove(ctx, s, api, applied, digests); err != nil {
+	change.Remove, err = toRemove(ctx, s, api, applied, digests)
+	if err != nil {
 		return state, err
 	}
 	if applied[pointerKey] != digests[pointerKey] {

@@ -72,7 +72,8 @@ func (p *settingsPlanner) readSecrets(pending []manifest.OperatorSecret) (secret
 	}
 	err := p.try(func(ctx context.Context) (err error) {
 		for i, s := range pending {
-			if secrets[i].Live, err = p.api.Login(ctx, s); err != nil {
+			secrets[i].Live, err = p.api.Login(ctx, s)
+			if err != nil {
 				return err
 			}
 		}

@@ -76,7 +76,8 @@ func (p *settingsPlanner) planRouter(ctx context.Context) (err error) {
 func (p *settingsPlanner) render() (err error) {
 	server := p.step.In.ConfigServer
 	p.description.ConfigServer = server
-	if p.objects, err = p.description.Later(); err != nil {
+	p.objects, err = p.description.Later()
+	if err != nil {
 		return err
 	}
 	p.digests = manifest.Digests(p.objects)

@@ -13,10 +13,12 @@ func getSite(ctx context.Context, call *provider.Call, q spec.SiteQuery) (site s
 	if err != nil {
 		return site, err
 	}
-	if site.Machines, err = c.Machines(ctx, c.Group(q.ResourceGroup)); err != nil {
+	site.Machines, err = c.Machines(ctx, c.Group(q.ResourceGroup))
+	if err != nil {
 		return site, err
 	}
-	if site.Live, err = isLive(ctx, call, q.ResourceGroup, q.InfraID); err != nil || !q.Network.Given() {
+	site.Live, err = isLive(ctx, call, q.ResourceGroup, q.InfraID)
+	if err != nil || !q.Network.Given() {
 		return site, err
 	}
 	// A missing subnet is for the preflight to report, among all else.
