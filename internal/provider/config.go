@@ -93,10 +93,20 @@ func (s *server) Configure(_ context.Context, request *pulumirpc.ConfigureReques
 		return nil, errors.New("this Pulumi is too old to delete what it makes here; upgrade it to the requiredPulumiVersion in Pulumi.yaml")
 	}
 	config, _, err := s.readConfig(request.GetArgs())
+	s.announce(resource.URN(request.GetUrn()), config)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.config, s.client = config, nil
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, err
+}
+
+// announce names the stamp on the stack's own row. That also has the preview of a destroy show the stack's outputs,
+// with the volumes that it would delete: Pulumi 3.277 leaves them out if it hears of the stack's children first.
+func (s *server) announce(provider resource.URN, config schema.Stamp) {
+	if provider.IsValid() && config.ARMEndpoint != "" {
+		stack := resource.DefaultRootStackURN(provider.Stack(), provider.Project())
+		s.Log(string(stack), pulumirpc.LogSeverity_INFO, "using the stamp at "+config.ARMEndpoint, true)
+	}
 }
 
 func (s *server) readConfig(wire *structpb.Struct) (_ schema.Stamp, known bool, _ error) {
