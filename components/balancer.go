@@ -15,9 +15,9 @@ type service struct {
 }
 
 var (
-	publicServices = []service{{"api-public", apiPort, "/readyz"}}
+	publicServices = []service{{rule: "api-public", port: apiPort, health: "/readyz"}}
 	// The machine config server hands out secrets to whoever asks, so it is never public.
-	internalServices = []service{{"api-internal", apiPort, "/readyz"}, {"sint", configServerPort, "/healthz"}}
+	internalServices = []service{{rule: "api-internal", port: apiPort, health: "/readyz"}, {rule: "sint", port: configServerPort, health: "/healthz"}}
 )
 
 // balancer builds a load balancer, whose parts refer to each other by the IDs that they will have.

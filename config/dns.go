@@ -40,13 +40,15 @@ func (c *checker) dns(cfg *Config) {
 	}
 
 	dns.Forwarders = byDomain(c, "dns.forwarders", dns.Forwarders, func(path, _ string, servers []string) {
-		if c.addresses(path, servers); len(servers) == 0 {
+		c.addresses(path, servers)
+		if len(servers) == 0 {
 			c.failf(path, "lists no resolver")
 		}
 	})
 	dns.Overrides = byDomain(c, "dns.overrides", dns.Overrides, func(path, name, address string) {
 		host, ours := strings.CutSuffix(name, "."+cfg.Cluster.Domain())
-		if c.address(path, address); ours && slices.Contains([]string{"api", "api-int", "apps"}, host) {
+		c.address(path, address)
+		if ours && slices.Contains([]string{"api", "api-int", "apps"}, host) {
 			c.failf(path, "is one of the cluster's own names, which the nodes answer already")
 		}
 	})
@@ -69,7 +71,8 @@ func byDomain[V any](c *checker, setting string, given map[string]V, check func(
 		if _, twice := tidy[domain]; twice {
 			c.failf(path, "covers the same names as another entry; keep one")
 		}
-		if check(path, domain, given[key]); tidy == nil {
+		check(path, domain, given[key])
+		if tidy == nil {
 			tidy = map[string]V{}
 		}
 		tidy[domain] = given[key]

@@ -79,8 +79,8 @@ func requireOneProblemEach(t *testing.T, cases [][2]string) {
 
 func TestDefaults(t *testing.T) {
 	cfg := mustLoad(t, "{}")
-	assert.Equal(t, Machines{new(3), "Standard_DS4_v2", 128, "Premium_LRS"}, cfg.ControlPlane.Machines)
-	assert.Equal(t, Machines{new(3), "Standard_DS3_v2", 128, "Premium_LRS"}, cfg.Workers[0].Machines)
+	assert.Equal(t, Machines{Replicas: new(3), VMSize: "Standard_DS4_v2", DiskSizeGB: 128, DiskType: "Premium_LRS"}, cfg.ControlPlane.Machines)
+	assert.Equal(t, Machines{Replicas: new(3), VMSize: "Standard_DS3_v2", DiskSizeGB: 128, DiskType: "Premium_LRS"}, cfg.Workers[0].Machines)
 	assert.Equal(t, []string{"10.0.0.0/16", "10.128.0.0/14", "172.30.0.0/16"}, []string{cfg.Network.MachineCIDR, cfg.Network.PodCIDR, cfg.Network.ServiceCIDR})
 	assert.Equal(t, 0, *mustLoad(t, "workers: [{name: a, replicas: 0}]").Workers[0].Replicas)
 }

@@ -48,12 +48,12 @@ type addressRange struct {
 
 // takenRanges are in use on every node.
 var takenRanges = []addressRange{
-	{"OVN-Kubernetes' join network", netip.MustParsePrefix("100.64.0.0/16")},
-	{"OVN-Kubernetes' transit network", netip.MustParsePrefix("100.88.0.0/16")},
-	{"the loopback range", netip.MustParsePrefix("127.0.0.0/8")},
-	{"the link-local range", netip.MustParsePrefix("169.254.0.0/16")},
-	{"the stamp's resolver", netip.MustParsePrefix("168.63.129.16/32")},
-	{"the multicast and reserved ranges", netip.MustParsePrefix("224.0.0.0/3")},
+	{name: "OVN-Kubernetes' join network", Prefix: netip.MustParsePrefix("100.64.0.0/16")},
+	{name: "OVN-Kubernetes' transit network", Prefix: netip.MustParsePrefix("100.88.0.0/16")},
+	{name: "the loopback range", Prefix: netip.MustParsePrefix("127.0.0.0/8")},
+	{name: "the link-local range", Prefix: netip.MustParsePrefix("169.254.0.0/16")},
+	{name: "the stamp's resolver", Prefix: netip.MustParsePrefix("168.63.129.16/32")},
+	{name: "the multicast and reserved ranges", Prefix: netip.MustParsePrefix("224.0.0.0/3")},
 }
 
 func (c *checker) network(cfg *Config) {
@@ -76,7 +76,7 @@ func (c *checker) network(cfg *Config) {
 				c.failf(path, "%s overlaps %s %s", prefix, other.name, other.Prefix)
 			}
 		}
-		taken = append(taken, addressRange{path, prefix})
+		taken = append(taken, addressRange{name: path, Prefix: prefix})
 		return prefix, true
 	}
 

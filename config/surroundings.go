@@ -99,9 +99,9 @@ func (c *checker) capabilities(cfg *Config) {
 		applies        bool
 		by, capability string
 	}{
-		{slices.Contains(list, "marketplace"), "marketplace", "OperatorLifecycleManager"},
-		{cfg.Registry.Storage == RegistryBlob, "registry.storage", spec.CapabilityRegistry},
-		{slices.ContainsFunc(cfg.Workers, func(p WorkerPool) bool { return p.ManagedBy == ByMachineAPI }), "a machine-api pool", spec.CapabilityMachineAPI},
+		{applies: slices.Contains(list, "marketplace"), by: "marketplace", capability: "OperatorLifecycleManager"},
+		{applies: cfg.Registry.Storage == RegistryBlob, by: "registry.storage", capability: spec.CapabilityRegistry},
+		{applies: slices.ContainsFunc(cfg.Workers, func(p WorkerPool) bool { return p.ManagedBy == ByMachineAPI }), by: "a machine-api pool", capability: spec.CapabilityMachineAPI},
 	} {
 		if need.applies && !slices.Contains(list, need.capability) {
 			c.failf(path, "lacks %s, which %s needs", need.capability, need.by)

@@ -34,7 +34,7 @@ func parseKubeletRequest(csr *certv1.CertificateSigningRequest) (kubeletRequest,
 		return kubeletRequest{}, false
 	}
 	node, isNode := strings.CutPrefix(parsed.Subject.CommonName, nodePrefix)
-	return kubeletRequest{csr, parsed, node}, isNode
+	return kubeletRequest{CertificateSigningRequest: csr, parsed: parsed, node: node}, isNode
 }
 
 func (r kubeletRequest) serving() bool { return r.Spec.SignerName == certv1.KubeletServingSignerName }

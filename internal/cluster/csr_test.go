@@ -48,7 +48,8 @@ func TestOnlyTheRequestsOfOurOwnVMsPass(t *testing.T) {
 			}
 			request, ok := parseKubeletRequest(csr)
 			require.True(t, ok)
-			if err := request.vet("10.0.128.4", tc.registered); tc.want == "" {
+			err := request.vet("10.0.128.4", tc.registered)
+			if tc.want == "" {
 				assert.NoError(t, err)
 			} else {
 				assert.ErrorContains(t, err, tc.want)

@@ -75,7 +75,7 @@ func (p *proxy) connect(w http.ResponseWriter, r *http.Request) {
 	}
 	_, _ = io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n") // a failure shows at the handshake
 	select {
-	case p.tunnels <- tls.Server(tunnel{conn, handler}, config):
+	case p.tunnels <- tls.Server(tunnel{Conn: conn, handler: handler}, config):
 	case <-p.closed:
 		conn.Close()
 	}

@@ -73,7 +73,7 @@ func (s *Stamp) wrap(next http.Handler) http.Handler {
 			once.Do(func() { e.Status = status; s.log.write(e) })
 		}
 		defer record(0) // the connection was dropped
-		next.ServeHTTP(recorder{w, record}, r)
+		next.ServeHTTP(recorder{ResponseWriter: w, record: record}, r)
 		record(http.StatusOK)
 	})
 }

@@ -50,14 +50,14 @@ func ServeByAddress(bootstrap []byte, server schema.ConfigServer) ([]byte, error
 		optional bool
 		edit     func([]byte) ([]byte, error)
 	}{
-		{"tls/machine-config-server.crt", false, func([]byte) ([]byte, error) { return certificate, nil }},
-		{"tls/machine-config-server.key", false, func([]byte) ([]byte, error) { return key, nil }},
-		{"manifests/machine-config-server-tls-secret.yaml", false, editSecret(func(data map[string][]byte) error {
+		{path: "tls/machine-config-server.crt", optional: false, edit: func([]byte) ([]byte, error) { return certificate, nil }},
+		{path: "tls/machine-config-server.key", optional: false, edit: func([]byte) ([]byte, error) { return key, nil }},
+		{path: "manifests/machine-config-server-tls-secret.yaml", optional: false, edit: editSecret(func(data map[string][]byte) error {
 			data[corev1.TLSCertKey], data[corev1.TLSPrivateKeyKey] = certificate, key
 			return nil
 		})},
-		{"openshift/99_openshift-cluster-api_master-user-data-secret.yaml", true, repoint},
-		{"openshift/99_openshift-cluster-api_worker-user-data-secret.yaml", true, repoint},
+		{path: "openshift/99_openshift-cluster-api_master-user-data-secret.yaml", optional: true, edit: repoint},
+		{path: "openshift/99_openshift-cluster-api_worker-user-data-secret.yaml", optional: true, edit: repoint},
 	} {
 		path := "/opt/openshift/" + file.path
 		contents, err := c.File(path)

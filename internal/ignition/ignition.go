@@ -26,7 +26,7 @@ type Config struct {
 
 // New returns an empty config.
 func New() *Config {
-	return &Config{types.Config{Ignition: types.Ignition{Version: specVersion}}}
+	return &Config{Config: types.Config{Ignition: types.Ignition{Version: specVersion}}}
 }
 
 // Parse reads a config of any stable spec from 3.0 to 3.5. Its errors quote nothing: configs hold keys.
@@ -40,7 +40,7 @@ func Parse(raw []byte) (*Config, error) {
 		return nil, fmt.Errorf("reading an Ignition %s config: %w", version, err)
 	}
 	parsed.Ignition.Version = version.String()
-	return &Config{parsed}, nil
+	return &Config{Config: parsed}, nil
 }
 
 // Marshal writes the config at its own spec version, and has Ignition's parser check the result.

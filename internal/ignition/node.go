@@ -68,7 +68,7 @@ func NodeDNS(domain string, dns schema.NodeDNS) (*Config, error) {
 	return c, c.addTemplate("/etc/dnsmasq.conf", "dnsmasq.conf.tmpl", struct {
 		Addresses  map[string]string
 		Forwarders map[string][]string
-	}{addresses, dns.Forwarders})
+	}{Addresses: addresses, Forwarders: dns.Forwarders})
 }
 
 // TimeServers points a node's clock at the site's own servers.

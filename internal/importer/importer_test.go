@@ -41,16 +41,16 @@ func TestEveryFieldIsCarriedOverOrListed(t *testing.T) {
 		require.NoError(t, err, how)
 		assert.Equal(t, Result{
 			Settings: []Setting{
-				{"cluster.capabilities[0]", "Ingress", false},
-				{"cluster.name", "prod", false},
-				{"cluster.pullSecret", `{"auths":{"r":{"auth":"YTpi"}}}`, true},
-				{"controlPlane.diskSizeGB", "256", false},
-				{"controlPlane.vmSize", "Standard_DS13_v2", false},
-				{"network.machineCidr", "10.1.0.0/16", false},
-				{"workers[0].diskSizeGB", "256", false},
-				{"workers[0].diskType", "Standard_LRS", false},
-				{"workers[0].name", "worker", false},
-				{"workers[0].vmSize", "Standard_F8s_v2", false},
+				{Path: "cluster.capabilities[0]", Value: "Ingress", Secret: false},
+				{Path: "cluster.name", Value: "prod", Secret: false},
+				{Path: "cluster.pullSecret", Value: `{"auths":{"r":{"auth":"YTpi"}}}`, Secret: true},
+				{Path: "controlPlane.diskSizeGB", Value: "256", Secret: false},
+				{Path: "controlPlane.vmSize", Value: "Standard_DS13_v2", Secret: false},
+				{Path: "network.machineCidr", Value: "10.1.0.0/16", Secret: false},
+				{Path: "workers[0].diskSizeGB", Value: "256", Secret: false},
+				{Path: "workers[0].diskType", Value: "Standard_LRS", Secret: false},
+				{Path: "workers[0].name", Value: "worker", Secret: false},
+				{Path: "workers[0].vmSize", Value: "Standard_F8s_v2", Secret: false},
 			},
 			Left: []string{"compute[1].name", "controlPlane.hyperthreading", "networking.clusterNetwork[0].hostPrefix", "networking.machineNetwork[1].cidr"},
 		}, result, how)

@@ -95,7 +95,7 @@ func (r Request) installConfig() ([]byte, error) {
 
 	config := installConfig{
 		APIVersion:      "v1",
-		Metadata:        named{t.Name},
+		Metadata:        named{Name: t.Name},
 		BaseDomain:      t.BaseDomain,
 		CredentialsMode: "Manual",
 		ControlPlane:    newMachinePool(names.Master, t.ControlPlane),
@@ -106,7 +106,7 @@ func (r Request) installConfig() ([]byte, error) {
 			ClusterNetwork: []network{{CIDR: t.PodCIDR, HostPrefix: 23}},
 			ServiceNetwork: []string{t.ServiceCIDR},
 		},
-		Platform: on[platform]{platform{
+		Platform: on[platform]{Azure: platform{
 			CloudName:     "AzureStackCloud",
 			ARMEndpoint:   r.Stamp.ARMEndpoint,
 			Region:        r.Stamp.Region,
@@ -121,14 +121,14 @@ func (r Request) installConfig() ([]byte, error) {
 		FIPS:       t.FIPS,
 		PullSecret: r.PullSecret,
 		SSHKey:     strings.TrimSpace(r.SSHKey),
-		Proxy:      proxy{r.Proxy.HTTPProxy, r.Proxy.HTTPSProxy, r.NoProxy()},
+		Proxy:      proxy{HTTP: r.Proxy.HTTPProxy, HTTPS: r.Proxy.HTTPSProxy, NoProxy: r.NoProxy()},
 		Mirrors:    r.Mirrors,
 	}
 	if t.Internal {
 		config.Publish = "Internal"
 	}
 	if len(t.Capabilities) > 0 {
-		config.Capabilities = capabilities{"None", t.Capabilities}
+		config.Capabilities = capabilities{Baseline: "None", Additional: t.Capabilities}
 	}
 	if r.ZoneID != "" {
 		config.Platform.Azure.BaseDomainGroup = armid.GroupOf(r.ZoneID).Name()
@@ -144,6 +144,6 @@ func newMachinePool(name string, pool spec.Pool) machinePool {
 	return machinePool{
 		Name:     name,
 		Replicas: pool.Replicas,
-		Platform: on[machine]{machine{Type: pool.VMSize, OSDisk: osDisk{pool.DiskSizeGB, pool.DiskType}}},
+		Platform: on[machine]{Azure: machine{Type: pool.VMSize, OSDisk: osDisk{SizeGB: pool.DiskSizeGB, Type: pool.DiskType}}},
 	}
 }

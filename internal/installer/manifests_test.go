@@ -125,7 +125,7 @@ func TestTheRealStreamGivesTheAzurestackImage(t *testing.T) {
 func TestTheSKUFollowsTheRelease(t *testing.T) {
 	for printed, want := range map[string]string{"4.16.0": "Basic", "4.9.12": "Basic", "4.19.0-rc.1": "Standard", "4.22.3": "Standard", "5.0.0": "Standard"} {
 		program := rig.WriteFile(t, "installer", "#!/bin/sh\nprintf './open shift-install "+printed+"\\nbuilt from commit 1.2.3\\n'")
-		release, err := Installer{program}.Release(t.Context())
+		release, err := Installer{Path: program}.Release(t.Context())
 		require.NoError(t, err)
 		assert.EqualValues(t, printed, release)
 		assert.Equal(t, want, release.Minor().LoadBalancerSKU, printed)
@@ -138,7 +138,7 @@ func TestTheInstallerGetsItsOwnCredentialsAndLeavesNothing(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	t.Setenv("ARM_CLIENT_SECRET", "the deployer's")
-	_, err := Installer{program}.Generate(t.Context(), request())
+	_, err := Installer{Path: program}.Generate(t.Context(), request())
 	require.ErrorContains(t, err, "`openshift-install create manifests` failed (exit status 1):\n  level=fatal no")
 
 	seen, err := os.ReadFile(report)

@@ -54,7 +54,7 @@ func (s *inspection) infrastructureDemand() demand {
 type machineDemands struct{ masters, bootstrap, workers, released demand }
 
 func (s *inspection) machineDemands(ctx context.Context) (machineDemands, error) {
-	d := machineDemands{demand{}, demand{}, demand{}, demand{}}
+	d := machineDemands{masters: demand{}, bootstrap: demand{}, workers: demand{}, released: demand{}}
 	sizes, err := s.sizes()
 	if err != nil {
 		return d, err

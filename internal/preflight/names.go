@@ -72,7 +72,7 @@ func (s *inspection) checkAccountName(ctx context.Context, name string, report *
 	}
 	type answer struct{ NameAvailable bool }
 	path := s.client.Subscription() + "/providers/Microsoft.Storage/checkNameAvailability"
-	reply, err := stamp.Post[answer](ctx, s.client, path, question{name, armtype.StorageAccount})
+	reply, err := stamp.Post[answer](ctx, s.client, path, question{Name: name, Type: armtype.StorageAccount})
 	if err == nil && !reply.NameAvailable {
 		report.Problems.Addf("cluster.infraId", "the storage account name %s is taken on this stamp; set another infra ID", name)
 	}

@@ -49,20 +49,20 @@ var checks = []struct {
 	beforeInstall bool
 	run           func(*inspection, context.Context, *Report) error
 }{
-	{spec.CheckProviders, false, (*inspection).checkProviders},
-	{spec.CheckRights, false, (*inspection).checkRights},
-	{spec.CheckSizes, false, (*inspection).checkSizes},
-	{spec.CheckQuota, false, (*inspection).checkQuota},
-	{spec.CheckNames, true, (*inspection).checkNames},
-	{spec.CheckNetwork, true, (*inspection).checkNetwork},
-	{spec.CheckPrincipals, false, (*inspection).checkPrincipals},
-	{spec.CheckClock, false, (*inspection).checkClock},
-	{spec.CheckImage, true, (*inspection).checkImage},
-	{spec.CheckRelease, true, (*inspection).checkRelease},
-	{spec.CheckSettings, false, (*inspection).checkSettings},
-	{spec.CheckAddresses, false, (*inspection).checkAddresses},
-	{spec.CheckInstaller, true, (*inspection).checkPublishedEndpoints},
-	{spec.CheckLayout, true, (*inspection).checkLayout},
+	{name: spec.CheckProviders, beforeInstall: false, run: (*inspection).checkProviders},
+	{name: spec.CheckRights, beforeInstall: false, run: (*inspection).checkRights},
+	{name: spec.CheckSizes, beforeInstall: false, run: (*inspection).checkSizes},
+	{name: spec.CheckQuota, beforeInstall: false, run: (*inspection).checkQuota},
+	{name: spec.CheckNames, beforeInstall: true, run: (*inspection).checkNames},
+	{name: spec.CheckNetwork, beforeInstall: true, run: (*inspection).checkNetwork},
+	{name: spec.CheckPrincipals, beforeInstall: false, run: (*inspection).checkPrincipals},
+	{name: spec.CheckClock, beforeInstall: false, run: (*inspection).checkClock},
+	{name: spec.CheckImage, beforeInstall: true, run: (*inspection).checkImage},
+	{name: spec.CheckRelease, beforeInstall: true, run: (*inspection).checkRelease},
+	{name: spec.CheckSettings, beforeInstall: false, run: (*inspection).checkSettings},
+	{name: spec.CheckAddresses, beforeInstall: false, run: (*inspection).checkAddresses},
+	{name: spec.CheckInstaller, beforeInstall: true, run: (*inspection).checkPublishedEndpoints},
+	{name: spec.CheckLayout, beforeInstall: true, run: (*inspection).checkLayout},
 }
 
 // Run makes every check that is not skipped, side by side.
@@ -163,9 +163,9 @@ type pool struct {
 }
 
 func (s *inspection) pools() []pool {
-	pools := []pool{{s.Topology.ControlPlane, "controlPlane"}}
+	pools := []pool{{Pool: s.Topology.ControlPlane, path: "controlPlane"}}
 	for i, p := range s.Topology.Workers {
-		pools = append(pools, pool{p, fmt.Sprintf("workers[%d]", i)})
+		pools = append(pools, pool{Pool: p, path: fmt.Sprintf("workers[%d]", i)})
 	}
 	return pools
 }

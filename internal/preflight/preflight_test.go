@@ -55,7 +55,7 @@ func check(t *testing.T, profile arm.Profile, skew time.Duration, arrange func(s
 	plan := healthyPlan()
 	client := s.Client()
 	if arrange != nil {
-		arrange(scene{s, &plan, &client.Config.Region})
+		arrange(scene{Stamp: s, plan: &plan, region: &client.Config.Region})
 	}
 	assert.Empty(t, s.WritesDuring(func() { report = Run(t.Context(), client, plan) }))
 	return report

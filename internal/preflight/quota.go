@@ -20,17 +20,17 @@ type counter struct {
 const subscriptionSetting = "credentials.subscriptionId"
 
 var (
-	cores         = counter{"Microsoft.Compute", "cores", "cores", "workers"}
-	vms           = counter{"Microsoft.Compute", "virtualMachines", "VMs", "workers"}
-	sets          = counter{"Microsoft.Compute", "availabilitySets", "availability sets", subscriptionSetting}
-	premiumDisks  = counter{"Microsoft.Compute", "maxAllocationPremiumManagedDisksAndSnapshots", "GB of premium disk", "workers"}
-	standardDisks = counter{"Microsoft.Compute", "maxAllocationStandardManagedDisksAndSnapshots", "GB of standard disk", "workers"}
-	nics          = counter{"Microsoft.Network", "NetworkInterfaces", "network interfaces", "workers"}
-	publicIPs     = counter{"Microsoft.Network", "PublicIPAddresses", "public IPs", subscriptionSetting}
-	balancers     = counter{"Microsoft.Network", "LoadBalancers", "load balancers", subscriptionSetting}
-	networks      = counter{"Microsoft.Network", "VirtualNetworks", "virtual networks", subscriptionSetting}
-	groups        = counter{"Microsoft.Network", "NetworkSecurityGroups", "security groups", subscriptionSetting}
-	accounts      = counter{"Microsoft.Storage", "StorageAccounts", "storage accounts", subscriptionSetting}
+	cores         = counter{namespace: "Microsoft.Compute", name: "cores", unit: "cores", setting: "workers"}
+	vms           = counter{namespace: "Microsoft.Compute", name: "virtualMachines", unit: "VMs", setting: "workers"}
+	sets          = counter{namespace: "Microsoft.Compute", name: "availabilitySets", unit: "availability sets", setting: subscriptionSetting}
+	premiumDisks  = counter{namespace: "Microsoft.Compute", name: "maxAllocationPremiumManagedDisksAndSnapshots", unit: "GB of premium disk", setting: "workers"}
+	standardDisks = counter{namespace: "Microsoft.Compute", name: "maxAllocationStandardManagedDisksAndSnapshots", unit: "GB of standard disk", setting: "workers"}
+	nics          = counter{namespace: "Microsoft.Network", name: "NetworkInterfaces", unit: "network interfaces", setting: "workers"}
+	publicIPs     = counter{namespace: "Microsoft.Network", name: "PublicIPAddresses", unit: "public IPs", setting: subscriptionSetting}
+	balancers     = counter{namespace: "Microsoft.Network", name: "LoadBalancers", unit: "load balancers", setting: subscriptionSetting}
+	networks      = counter{namespace: "Microsoft.Network", name: "VirtualNetworks", unit: "virtual networks", setting: subscriptionSetting}
+	groups        = counter{namespace: "Microsoft.Network", name: "NetworkSecurityGroups", unit: "security groups", setting: subscriptionSetting}
+	accounts      = counter{namespace: "Microsoft.Storage", name: "StorageAccounts", unit: "storage accounts", setting: subscriptionSetting}
 
 	counters = []counter{cores, vms, sets, premiumDisks, standardDisks, nics, publicIPs, balancers, networks, groups, accounts}
 )

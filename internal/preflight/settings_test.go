@@ -44,15 +44,15 @@ func TestANewRuleRefusesAnInstallAndWarnsALiveCluster(t *testing.T) {
 		arrange func(scene)
 		want    string
 	}{
-		{func(s scene) { s.plan.Topology.Name = strings.Repeat("a", 55) }, "cluster.name: is 55 characters long; the installer's limit is 54"},
-		{withProxy("http://svc:123#hunter2@proxy.site.test"), "cluster.proxy.httpsProxy: has a #, / or ?"},
-		{withProxy("http://svc:123/hunter2@proxy.site.test"), "cluster.proxy.httpsProxy: has a #, / or ?"},
-		{withProxy("http://svc:hunter2@proxy.site.test:65536"), "cluster.proxy.httpsProxy: has a port that the network operator refuses"},
-		{withProxy("http://svc:hunter2@10.128.0.9:3128"), "network.podCidr: 10.128.0.0/14 holds 10.128.0.9, the address of cluster.proxy.httpsProxy"},
-		{withProxy("http://172.30.0.9"), "network.serviceCidr: 172.30.0.0/16 holds 172.30.0.9, the address of cluster.proxy.httpsProxy"},
-		{withMirror("10.0.7.7:5000/ocp"), "network.machineCidr: 10.0.0.0/16 holds 10.0.7.7, the address of cluster.mirrors[0].mirrors[0]"},
-		{func(s scene) { s.plan.DNSServers = []string{"10.0.0.53"} }, "network.machineCidr: 10.0.0.0/16 holds 10.0.0.53, the address of network.dnsServers[0]"},
-		{withMirror("mirror/ocp"), `cluster.mirrors[0].mirrors[0]: is "mirror/ocp", which OpenShift does not take`},
+		{arrange: func(s scene) { s.plan.Topology.Name = strings.Repeat("a", 55) }, want: "cluster.name: is 55 characters long; the installer's limit is 54"},
+		{arrange: withProxy("http://svc:123#hunter2@proxy.site.test"), want: "cluster.proxy.httpsProxy: has a #, / or ?"},
+		{arrange: withProxy("http://svc:123/hunter2@proxy.site.test"), want: "cluster.proxy.httpsProxy: has a #, / or ?"},
+		{arrange: withProxy("http://svc:hunter2@proxy.site.test:65536"), want: "cluster.proxy.httpsProxy: has a port that the network operator refuses"},
+		{arrange: withProxy("http://svc:hunter2@10.128.0.9:3128"), want: "network.podCidr: 10.128.0.0/14 holds 10.128.0.9, the address of cluster.proxy.httpsProxy"},
+		{arrange: withProxy("http://172.30.0.9"), want: "network.serviceCidr: 172.30.0.0/16 holds 172.30.0.9, the address of cluster.proxy.httpsProxy"},
+		{arrange: withMirror("10.0.7.7:5000/ocp"), want: "network.machineCidr: 10.0.0.0/16 holds 10.0.7.7, the address of cluster.mirrors[0].mirrors[0]"},
+		{arrange: func(s scene) { s.plan.DNSServers = []string{"10.0.0.53"} }, want: "network.machineCidr: 10.0.0.0/16 holds 10.0.0.53, the address of network.dnsServers[0]"},
+		{arrange: withMirror("mirror/ocp"), want: `cluster.mirrors[0].mirrors[0]: is "mirror/ocp", which OpenShift does not take`},
 	} {
 		t.Run(fmt.Sprint(i, " ", tc.want), func(t *testing.T) {
 			t.Parallel()

@@ -13,28 +13,28 @@ func (s *inspection) warnUnverified(report *Report) {
 		path, message string
 	}{
 		{
-			s.client.ADFS(), "stamp.armEndpoint",
-			"this stamp signs in with AD FS, on which OpenShift is undocumented and unverified",
+			applies: s.client.ADFS(), path: "stamp.armEndpoint",
+			message: "this stamp signs in with AD FS, on which OpenShift is undocumented and unverified",
 		},
 		{
-			sku != release.Version(s.Release).Minor().LoadBalancerSKU, "network.loadBalancerSku",
-			sku + " is not what the installer of " + s.Release + " uses, and is unverified with it",
+			applies: sku != release.Version(s.Release).Minor().LoadBalancerSKU, path: "network.loadBalancerSku",
+			message: sku + " is not what the installer of " + s.Release + " uses, and is unverified with it",
 		},
 		{
-			sku == names.Basic && s.RestrictsAPI, "network.apiAllowedCidrs",
-			"behind a Basic balancer the nodes' egress address is unverified; if they cannot reach api, add the one that the stamp uses",
+			applies: sku == names.Basic && s.RestrictsAPI, path: "network.apiAllowedCidrs",
+			message: "behind a Basic balancer the nodes' egress address is unverified; if they cannot reach api, add the one that the stamp uses",
 		},
 		{
-			s.PinnedIngress, "dns.mode",
-			"pins the router's address, which is unverified on a stamp",
+			applies: s.PinnedIngress, path: "dns.mode",
+			message: "pins the router's address, which is unverified on a stamp",
 		},
 		{
-			s.Topology.Internal || s.Topology.Network.Given(), "cluster.publish",
-			"OpenShift's support matrix lists neither private clusters nor existing networks on Azure Stack Hub",
+			applies: s.Topology.Internal || s.Topology.Network.Given(), path: "cluster.publish",
+			message: "OpenShift's support matrix lists neither private clusters nor existing networks on Azure Stack Hub",
 		},
 		{
-			s.ZoneResourceGroup == "" && !s.NoRecords, "dns.zoneResourceGroup",
-			"is not set, so the cluster gets a new zone; whether a stamp resolves one before it is delegated is unverified, so add the NS records that `up` prints",
+			applies: s.ZoneResourceGroup == "" && !s.NoRecords, path: "dns.zoneResourceGroup",
+			message: "is not set, so the cluster gets a new zone; whether a stamp resolves one before it is delegated is unverified, so add the NS records that `up` prints",
 		},
 	} {
 		if doubt.applies {

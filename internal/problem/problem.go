@@ -23,7 +23,7 @@ type List []Problem
 
 // Addf records a problem, once.
 func (l *List) Addf(path, format string, args ...any) {
-	if p := (Problem{path, fmt.Sprintf(format, args...)}); !slices.Contains(*l, p) {
+	if p := (Problem{Path: path, Message: fmt.Sprintf(format, args...)}); !slices.Contains(*l, p) {
 		*l = append(*l, p)
 	}
 }

@@ -76,8 +76,8 @@ func (s *server) DiffConfig(_ context.Context, request *pulumirpc.DiffRequest) (
 		return &pulumirpc.DiffResponse{}, err
 	}
 	for _, home := range []struct{ setting, before, after string }{
-		{"stamp.armEndpoint", before.ARMEndpoint, after.ARMEndpoint},
-		{"credentials.subscriptionId", before.SubscriptionID, after.SubscriptionID},
+		{setting: "stamp.armEndpoint", before: before.ARMEndpoint, after: after.ARMEndpoint},
+		{setting: "credentials.subscriptionId", before: before.SubscriptionID, after: after.SubscriptionID},
 	} {
 		if home.before != "" && !strings.EqualFold(strings.TrimSuffix(home.before, "/"), strings.TrimSuffix(home.after, "/")) {
 			return nil, fmt.Errorf("%s: is %s, but this stack lives on %s; a cluster cannot move, so make a new stack",

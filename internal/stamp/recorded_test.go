@@ -68,7 +68,7 @@ func (r *replay) queue(name string, indices ...int) {
 }
 
 func TestTheClientReadsEveryRecordedReply(t *testing.T) {
-	r := &replay{t, make(chan reply, 10), map[string]bool{}}
+	r := &replay{t: t, pending: make(chan reply, 10), read: map[string]bool{}}
 	s := rig.Start(t, emulator.Options{Identity: emulator.Entra, Middleware: r.middleware})
 	ctx, id := t.Context(), rig.ID("g", armtype.VM, "any")
 

@@ -99,7 +99,7 @@ func (d *destination) loadWritten(ctx context.Context) error {
 			return d.wrap("listing the pages of", err)
 		}
 		for _, r := range page.PageRange {
-			spans = append(spans, span{value(r.Start), value(r.End) + 1})
+			spans = append(spans, span{start: value(r.Start), end: value(r.End) + 1})
 		}
 	}
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
@@ -155,7 +155,7 @@ func (d *destination) wrap(action string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return &blobError{stamp.BlobError(action, d.client.URL(), err)}
+	return &blobError{error: stamp.BlobError(action, d.client.URL(), err)}
 }
 
 // blobError is a fault of the stamp's, and not of the source.

@@ -22,13 +22,13 @@ const (
 
 // otherFormats tells what a file is by how it starts.
 var otherFormats = []struct{ magic, name string }{
-	{footerCookie, "a dynamic VHD"}, // only those start with a copy of the footer
-	{"vhdxfile", "a VHDX"},
-	{"QFI\xfb", "a qcow2 image"},
-	{"KDMV", "a VMDK"},
-	{"\xfd7zXZ\x00", "compressed with xz"},
-	{"PK\x03\x04", "a zip archive"},
-	{gzipMagic + "\x08", "compressed twice"},
+	{magic: footerCookie, name: "a dynamic VHD"}, // only those start with a copy of the footer
+	{magic: "vhdxfile", name: "a VHDX"},
+	{magic: "QFI\xfb", name: "a qcow2 image"},
+	{magic: "KDMV", name: "a VMDK"},
+	{magic: "\xfd7zXZ\x00", name: "compressed with xz"},
+	{magic: "PK\x03\x04", name: "a zip archive"},
+	{magic: gzipMagic + "\x08", name: "compressed twice"},
 }
 
 var (

@@ -49,7 +49,7 @@ func (p *pacer) send(size int, write func() error) error {
 	for {
 		round, ok := p.begin(size)
 		if !ok {
-			return &blobError{fmt.Errorf("%d writes in a row got no answer (%w); check the link to the stamp, and run again to carry on",
+			return &blobError{error: fmt.Errorf("%d writes in a row got no answer (%w); check the link to the stamp, and run again to carry on",
 				stallRounds, transport.ErrStalled)}
 		}
 		began := time.Now()

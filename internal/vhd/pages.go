@@ -86,7 +86,8 @@ func (w *pageWriter) flush() error {
 		return err
 	}
 	// The buffers make the heap large, so the collector would let as much garbage again pile up beside them.
-	if w.sent++; w.sent%collectEvery == 0 {
+	w.sent++
+	if w.sent%collectEvery == 0 {
 		runtime.GC()
 	}
 	w.writes.Go(func() error {

@@ -102,7 +102,7 @@ func (s *distantStamp) upload(location string, want []byte) time.Duration {
 }
 
 // fullDisk has no page to drop.
-func fullDisk(size int64) []byte { return disk(1, size, span{0, size}) }
+func fullDisk(size int64) []byte { return disk(1, size, span{start: 0, end: size}) }
 
 func timeToSend(size int, bitsPerSecond int64) time.Duration {
 	return time.Duration(size) * 8 * time.Second / time.Duration(bitsPerSecond)
@@ -111,9 +111,9 @@ func timeToSend(size int, bitsPerSecond int64) time.Duration {
 func TestASlowLinkIsFilledAndNothingIsSentTwice(t *testing.T) {
 	// First more than all the writes that can be under way at once, then small files with gaps between.
 	const solid, size = (parallelWrites + 2) * maxWrite, 160 * mib
-	extents, payload := []span{{0, solid}}, solid
+	extents, payload := []span{{start: 0, end: solid}}, solid
 	for start := solid; start < size; start += 256 << 10 {
-		extents = append(extents, span{int64(start), int64(start + 64<<10)})
+		extents = append(extents, span{start: int64(start), end: int64(start + 64<<10)})
 		payload += 64 << 10
 	}
 	data := disk(1, size, extents...)
@@ -229,7 +229,7 @@ func TestASlowUploadKeepsItsDownloadAlive(t *testing.T) {
 		var downloads atomic.Int32
 		mirror := slowlink.New(t, 1000*mbit, socketBuffer, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			downloads.Add(1)
-			http.ServeContent(impatient{w}, r, "", time.Time{}, bytes.NewReader(data))
+			http.ServeContent(impatient{ResponseWriter: w}, r, "", time.Time{}, bytes.NewReader(data))
 		}))
 		s.client = mirror.Client(t)
 		s.upload(mirrorURL, data)

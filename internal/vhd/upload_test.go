@@ -112,14 +112,14 @@ func (tg *target) requireHolds(want []byte) {
 }
 
 func TestZeroPagesAreDroppedAndShortGapsBridged(t *testing.T) {
-	data := disk(1, 32*mib, span{100, 5000}, span{200 << 10, 201 << 10}, span{10 * mib, 19*mib + 1}, span{32*mib - 1, 32 * mib})
+	data := disk(1, 32*mib, span{start: 100, end: 5000}, span{start: 200 << 10, end: 201 << 10}, span{start: 10 * mib, end: 19*mib + 1}, span{start: 32*mib - 1, end: 32 * mib})
 	for name, stored := range map[string][]byte{"rhcos.vhd": data, "rhcos.vhd.gz": compress("", data), "gzip-by-another-name": compress("", data)} {
 		tg := newTarget(t, 0)
 		writes, err := tg.upload(Image{Location: rig.WriteFile(t, name, stored), SHA256: sum(stored)})
 		require.NoError(t, err)
 		assert.Equal(t, []span{
-			{0, 204 << 10}, {10 * mib, 14 * mib}, {14 * mib, 18 * mib}, {18 * mib, 19*mib + pageSize},
-			{32*mib - pageSize, 32 * mib}, {32 * mib, 32*mib + FooterSize},
+			{start: 0, end: 204 << 10}, {start: 10 * mib, end: 14 * mib}, {start: 14 * mib, end: 18 * mib}, {start: 18 * mib, end: 19*mib + pageSize},
+			{start: 32*mib - pageSize, end: 32 * mib}, {start: 32 * mib, end: 32*mib + FooterSize},
 		}, writes)
 		tg.requireHolds(data)
 	}
@@ -131,7 +131,7 @@ func TestAnyLayoutArrivesByteForByte(t *testing.T) {
 		// More runs than buffers, so that bridged gaps fall on bytes of earlier runs.
 		var extents []span
 		for offset := int64(0); offset < 39*mib; offset += random.Int64N(600 << 10) {
-			extents = append(extents, span{offset, offset + random.Int64N(64<<10)})
+			extents = append(extents, span{start: offset, end: offset + random.Int64N(64<<10)})
 		}
 		data := disk(seed, 40*mib, extents...)
 		_, err := tg.upload(Image{Location: rig.WriteFile(t, "disk.vhd", data)})
@@ -159,7 +159,7 @@ func TestTheBlobGrowsWithinTheQuota(t *testing.T) {
 }
 
 func TestWhatIsNotAStampsImageIsRefused(t *testing.T) {
-	good := disk(1, 2*mib, span{0, mib})
+	good := disk(1, 2*mib, span{start: 0, end: mib})
 	zipped := compress("", good)
 	withFooter := func(edit func(footer []byte)) []byte {
 		data := slices.Clone(good)
@@ -181,7 +181,7 @@ func TestWhatIsNotAStampsImageIsRefused(t *testing.T) {
 		"does not end in a VHD footer":     {data: good[:mib]},
 		"is a VHDX":                        {data: []byte("vhdxfile....")},
 		"is a qcow2 image":                 {data: compress("", []byte("QFI\xfb...."))},
-		"not a whole number of MiB":        {data: disk(1, mib+pageSize, span{0, 10})},
+		"not a whole number of MiB":        {data: disk(1, mib+pageSize, span{start: 0, end: 10})},
 		"is an HTML or XML page":           {data: []byte("\r\n<!DOCTYPE html><title>Sign in</title>")},
 		"is empty":                         {},
 		"is RHCOS for public Azure":        {data: zipped, name: "rhcos-9.6-azure.x86_64.vhd.gz"},
@@ -199,7 +199,7 @@ func TestWhatIsNotAStampsImageIsRefused(t *testing.T) {
 }
 
 func TestAfterAKillOnlyWhatIsMissingIsSent(t *testing.T) {
-	extents := []span{{0, mib}, {4 * mib, 5 * mib}, {8 * mib, 9 * mib}}
+	extents := []span{{start: 0, end: mib}, {start: 4 * mib, end: 5 * mib}, {start: 8 * mib, end: 9 * mib}}
 	data := disk(1, 16*mib, extents...)
 	image, tg := Image{Location: rig.WriteFile(t, "rhcos.vhd.gz", compress("", data))}, newTarget(t, 0)
 	interrupt := func() []span {
@@ -244,7 +244,8 @@ type dropAfter struct {
 }
 
 func (d *dropAfter) Write(p []byte) (int, error) {
-	if d.left -= len(p); d.left < 0 {
+	d.left -= len(p)
+	if d.left < 0 {
 		_ = http.NewResponseController(d.ResponseWriter).Flush()
 		panic(http.ErrAbortHandler)
 	}
@@ -252,7 +253,7 @@ func (d *dropAfter) Write(p []byte) (int, error) {
 }
 
 func TestADroppedDownloadContinues(t *testing.T) {
-	data := disk(1, 4*mib, span{0, 3 * mib})
+	data := disk(1, 4*mib, span{start: 0, end: 3 * mib})
 	stored := compress("", data)
 	for name, tc := range map[string]struct {
 		// serve may change the nth request, and returns its ETag and how many bytes get through.
@@ -275,7 +276,7 @@ func TestADroppedDownloadContinues(t *testing.T) {
 				}
 				etag, limit := tc.serve(int(requests.Add(1)), r)
 				w.Header().Set("ETag", etag)
-				http.ServeContent(&dropAfter{w, limit}, r, "", time.Time{}, bytes.NewReader(stored))
+				http.ServeContent(&dropAfter{ResponseWriter: w, left: limit}, r, "", time.Time{}, bytes.NewReader(stored))
 			}))
 			defer server.Close()
 			tg := newTarget(t, 0)
@@ -305,14 +306,14 @@ func TestCancellingStopsTheUpload(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	tg := newTarget(t, 0)
 	tg.onWrite = func(span) bool { cancel(); return true }
-	err := Image{Location: rig.WriteFile(t, "disk.vhd", disk(1, 16*mib, span{0, 16 * mib}))}.Upload(ctx, tg.blob)
+	err := Image{Location: rig.WriteFile(t, "disk.vhd", disk(1, 16*mib, span{start: 0, end: 16 * mib}))}.Upload(ctx, tg.blob)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Empty(t, tg.mark().SHA256)
 }
 
 func TestTheProgressLine(t *testing.T) {
-	assert.Equal(t, "250 of 1000 MiB at 25.0 MiB/s, 30s left", Progress{250 * mib, 1000 * mib, 10 * time.Second}.String())
-	assert.Equal(t, "250 MiB at 25.0 MiB/s", Progress{250 * mib, -1, 10 * time.Second}.String())
+	assert.Equal(t, "250 of 1000 MiB at 25.0 MiB/s, 30s left", Progress{Read: 250 * mib, Total: 1000 * mib, Elapsed: 10 * time.Second}.String())
+	assert.Equal(t, "250 MiB at 25.0 MiB/s", Progress{Read: 250 * mib, Total: -1, Elapsed: 10 * time.Second}.String())
 }
 
 func FuzzCheckFooter(f *testing.F) {

@@ -84,7 +84,7 @@ type result struct {
 }
 
 func (r result) plus(other result) result {
-	return result{r.elapsed + other.elapsed, r.cpu + other.cpu, max(r.peak, other.peak), r.disk + other.disk, r.served + other.served}
+	return result{elapsed: r.elapsed + other.elapsed, cpu: r.cpu + other.cpu, peak: max(r.peak, other.peak), disk: r.disk + other.disk, served: r.served + other.served}
 }
 
 func measure(command *exec.Cmd) (result, error) {

@@ -98,18 +98,18 @@ func (tr *traffic) checkOnlyTagsWereSent(t *testing.T) {
 
 // pinned is the design's table, by what a path holds. The first match counts.
 var pinned = []struct{ path, version string }{
-	{"/providers/microsoft.compute/skus", "2021-07-01"}, // the installer's own
-	{"/providers/microsoft.resources", "2018-02-01"},    // likewise
-	{"/metadata/endpoints", "1.0"},
-	{"/microsoft.authorization/", "2015-07-01"},
-	{"/dnszones", "2016-04-01"},
-	{"/microsoft.compute/disks", "2019-07-01"},
-	{"/microsoft.compute/", "2020-06-01"},
-	{"/microsoft.network/", "2018-11-01"},
-	{"/microsoft.storage/", "2019-06-01"},
-	{"/providers/", "2019-10-01"},
-	{"/resourcegroups", "2019-10-01"},
-	{"", "2016-06-01"},
+	{path: "/providers/microsoft.compute/skus", version: "2021-07-01"}, // the installer's own
+	{path: "/providers/microsoft.resources", version: "2018-02-01"},    // likewise
+	{path: "/metadata/endpoints", version: "1.0"},
+	{path: "/microsoft.authorization/", version: "2015-07-01"},
+	{path: "/dnszones", version: "2016-04-01"},
+	{path: "/microsoft.compute/disks", version: "2019-07-01"},
+	{path: "/microsoft.compute/", version: "2020-06-01"},
+	{path: "/microsoft.network/", version: "2018-11-01"},
+	{path: "/microsoft.storage/", version: "2019-06-01"},
+	{path: "/providers/", version: "2019-10-01"},
+	{path: "/resourcegroups", version: "2019-10-01"},
+	{path: "", version: "2016-06-01"},
 }
 
 func checkVersions(t *testing.T, requests []rig.Request, watch *traffic) {

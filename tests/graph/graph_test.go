@@ -91,10 +91,10 @@ func TestTheLayoutFollowsTheSKU(t *testing.T) {
 		outbound                []string
 		masterPools, workerPool []string
 	}{
-		"Basic": {"Tcp", "/c1-cluster", nil, []string{"/c1/backendAddressPools/c1"}, []string{"/c1/backendAddressPools/c1"}},
+		"Basic": {probe: "Tcp", workerSet: "/c1-cluster", outbound: nil, masterPools: []string{"/c1/backendAddressPools/c1"}, workerPool: []string{"/c1/backendAddressPools/c1"}},
 		"Standard": {
-			"Https", "/c1_worker-as", []string{"OutboundNATAllProtocols"},
-			[]string{"/c1/backendAddressPools/c1", "/c1/backendAddressPools/c1-outbound"}, []string{"/c1/backendAddressPools/c1-outbound"},
+			probe: "Https", workerSet: "/c1_worker-as", outbound: []string{"OutboundNATAllProtocols"},
+			masterPools: []string{"/c1/backendAddressPools/c1", "/c1/backendAddressPools/c1-outbound"}, workerPool: []string{"/c1/backendAddressPools/c1-outbound"},
 		},
 	} {
 		t.Run(sku, func(t *testing.T) {

@@ -65,7 +65,7 @@ func (g *graph) NewResource(args pulumi.MockResourceArgs) (string, resource.Prop
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	kind := args.TypeToken[strings.LastIndex(args.TypeToken, ":")+1:]
-	g.resources[kind+" "+args.Name] = declared{args}
+	g.resources[kind+" "+args.Name] = declared{MockResourceArgs: args}
 	private := []any{map[string]any{"privateIPAddress": "10.0.0.4"}}
 	outputs := map[string]map[string]any{
 		"Identity": {

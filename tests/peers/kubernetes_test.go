@@ -67,7 +67,7 @@ func startKubernetes(t *testing.T) *kubernetes {
 	host := "https://127.0.0.1:" + port
 	client, err := cluster.NewForConfig(&rest.Config{Host: host, BearerToken: "token", TLSClientConfig: rest.TLSClientConfig{CAData: pair.Cert}})
 	require.NoError(t, err)
-	k := &kubernetes{client, t, []string{"--server", host, "--token", "token", "--certificate-authority", cert, "--cache-dir", t.TempDir()}}
+	k := &kubernetes{Client: client, t: t, flags: []string{"--server", host, "--token", "token", "--certificate-authority", cert, "--cache-dir", t.TempDir()}}
 	require.NoError(t, k.wait(2*time.Minute).For(t.Context(), "kube-apiserver", func(ctx context.Context) error {
 		return exec.CommandContext(ctx, "oc", append(k.flags, "get", "--raw", "/readyz")...).Run()
 	}))

@@ -42,7 +42,7 @@ func New(t *testing.T, bitsPerSecond int64, buffer int, handler http.Handler) *L
 	l.down.turn = make(chan struct{}, 1)
 	l.SetSpeed(bitsPerSecond)
 	server := &http.Server{Handler: handler}
-	go func() { _ = server.Serve(listener{l}) }() // it ends with an error when it is closed
+	go func() { _ = server.Serve(listener{link: l}) }() // it ends with an error when it is closed
 	t.Cleanup(func() {
 		l.close()
 		server.Close()

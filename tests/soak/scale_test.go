@@ -37,7 +37,7 @@ func sample(pid int) (u usage, ok bool) {
 	program, _, _ := strings.Cut(read("cmdline"), "\x00")
 	name := filepath.Base(program)
 	const ticksPerSecond = 100
-	return usage{!strings.HasPrefix(name, "pulumi-resource-") && name != "openshift-azurestack", (user + system) / ticksPerSecond, kib / 1024}, ok
+	return usage{engine: !strings.HasPrefix(name, "pulumi-resource-") && name != "openshift-azurestack", seconds: (user + system) / ticksPerSecond, mib: kib / 1024}, ok
 }
 
 // BenchmarkScale reports what one `up` costs, with the engine's share apart from that of our program and plugins.

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,18 +15,13 @@ var subject = regexp.MustCompile(`^(?:\(\*)?(\w+)`)
 
 // checkAPI fails with every change that would break a program written against the recorded API.
 func checkAPI(dir, file string) error {
-	asRecorded, err := readAPI(file, nil)
-	if err != nil {
-		return err
-	}
-	exposed := exposedTypes(asRecorded)
-	recorded, err := readAPI(file, slices.Collect(maps.Keys(exposed)))
+	recorded, err := readAPI(file)
 	if err != nil {
 		return err
 	}
 	var paths []string
 	for _, pkg := range recorded {
-		paths = append(paths, pkg.Path())
+		paths = append(paths, publicPath(pkg))
 	}
 	current, err := load(dir, paths)
 	if err != nil {
@@ -36,13 +30,14 @@ func checkAPI(dir, file string) error {
 	if err := refuseInternalTypes(current); err != nil {
 		return err
 	}
+	exposed := exposedTypes(recorded)
 	var breaks []string
-	for i, old := range recorded {
-		now := slices.IndexFunc(current, func(pkg *types.Package) bool { return pkg.Path() == old.Path() })
+	for _, old := range recorded {
+		now := slices.IndexFunc(current, func(pkg *types.Package) bool { return pkg.Path() == publicPath(old) })
 		for _, change := range apidiff.Changes(old, current[now]).Changes {
 			name := subject.FindStringSubmatch(change.Message)
-			hidden := isInternal(asRecorded[i]) && name != nil && !exposed[asRecorded[i].Path()][name[1]]
-			if !change.Compatible && !hidden {
+			hidden := isInternal(old) && name != nil && !exposed[old.Path()][name[1]]
+			if !change.Compatible && !hidden && !isOnlyAMove(change) {
 				breaks = append(breaks, old.Name()+": "+change.Message)
 			}
 		}
@@ -51,6 +46,18 @@ func checkAPI(dir, file string) error {
 		return fmt.Errorf("these changes break the API in %s:\n  %s", file, strings.Join(breaks, "\n  "))
 	}
 	return nil
+}
+
+// publicPath is where a recorded package is now. One that a release exposed while it was internal has been made public.
+func publicPath(recorded *types.Package) string {
+	return strings.Replace(recorded.Path(), "/internal/", "/", 1)
+}
+
+// isOnlyAMove reports whether a type differs only in that a package has been made public. No program could name the old one.
+func isOnlyAMove(change apidiff.Change) bool {
+	_, both, changed := strings.Cut(change.Message, ": changed from ")
+	from, to, _ := strings.Cut(both, " to ")
+	return changed && strings.ReplaceAll(from, "/internal/", "/") == to
 }
 
 // refuseInternalTypes fails if a user would need a type that they can neither import nor read about.

@@ -8,8 +8,6 @@ import (
 	"go/token"
 	"go/types"
 	"os"
-	"path"
-	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
@@ -39,8 +37,7 @@ func recordAPI(dir, file string, public []string) error {
 	return os.WriteFile(file, data.Bytes(), 0o644)
 }
 
-// readAPI reads each of the published packages, which were internal in that release, under the public path that it has now.
-func readAPI(file string, published []string) ([]*types.Package, error) {
+func readAPI(file string) ([]*types.Package, error) {
 	archive, err := zip.OpenReader(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -52,11 +49,7 @@ func readAPI(file string, published []string) ([]*types.Package, error) {
 		if err != nil {
 			return nil, err
 		}
-		imports := map[string]*types.Package{}
-		for _, old := range published {
-			imports[old] = types.NewPackage(strings.Replace(old, "/internal/", "/", 1), path.Base(old))
-		}
-		pkg, err := gcexportdata.Read(data, token.NewFileSet(), imports, entry.Name)
+		pkg, err := gcexportdata.Read(data, token.NewFileSet(), map[string]*types.Package{}, entry.Name)
 		if err := errors.Join(err, data.Close()); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}

@@ -253,7 +253,7 @@ func (b *Balancer) decorate(c *Cloud) {
 	for _, nic := range All[*NIC](c) {
 		for _, ref := range nic.Primary().Pools {
 			if pool := Find(b.Properties.Pools, ref.ID); pool != nil {
-				pool.Properties.Members = append(pool.Properties.Members, Ref{nic.Properties.IPConfigurations[0].ID})
+				pool.Properties.Members = append(pool.Properties.Members, Ref{ID: nic.Properties.IPConfigurations[0].ID})
 			}
 		}
 	}

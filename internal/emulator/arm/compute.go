@@ -38,7 +38,7 @@ func (s *AvailabilitySet) admit(_ *Cloud, old Resource) *Error {
 func (s *AvailabilitySet) decorate(c *Cloud) {
 	for _, vm := range All[*VM](c) {
 		if vm.Properties.AvailabilitySet.Is(s.ID) {
-			s.Properties.VMs = append(s.Properties.VMs, Ref{strings.ToUpper(vm.ID)})
+			s.Properties.VMs = append(s.Properties.VMs, Ref{ID: strings.ToUpper(vm.ID)})
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (c *Cloud) delete(r Request, t target, existing Resource) Reply {
 		c.drop(existing)
 		return ok(nil)
 	}
-	return Reply{http.StatusAccepted, c.begin(existing, t.kind.delete, true, http.StatusAccepted, r.URL.Query().Get("api-version")), nil}
+	return Reply{Status: http.StatusAccepted, Header: c.begin(existing, t.kind.delete, true, http.StatusAccepted, r.URL.Query().Get("api-version")), Body: nil}
 }
 
 // list sends short pages, so that every client has to follow nextLink. The unstored come first.
@@ -200,4 +200,4 @@ type valueList[T any] struct {
 	Value []T `json:"value"`
 }
 
-func values[T any](items []T) valueList[T] { return valueList[T]{append([]T{}, items...)} }
+func values[T any](items []T) valueList[T] { return valueList[T]{Value: append([]T{}, items...)} }

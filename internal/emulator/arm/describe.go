@@ -87,7 +87,7 @@ func summary(r Resource) Resource {
 	meta := *r.Meta()
 	respell := strings.NewReplacer("/storageAccounts", "/storageaccounts", "/resourceGroups/", "/resourcegroups/")
 	meta.ID, meta.Type, meta.ETag = respell.Replace(meta.ID), respell.Replace(meta.Type), ""
-	return &listed{meta}
+	return &listed{Envelope: meta}
 }
 
 type providerType struct {
@@ -109,7 +109,7 @@ func (c *Cloud) provider(namespace string) provider {
 	}
 	for _, k := range kinds {
 		if own, name, _ := strings.Cut(k.name, "/"); strings.EqualFold(own, namespace) && k.name != TypeRecord {
-			p.ResourceTypes = append(p.ResourceTypes, providerType{name, []string{c.host.Region}, c.versionsOf(k.name)})
+			p.ResourceTypes = append(p.ResourceTypes, providerType{ResourceType: name, Locations: []string{c.host.Region}, APIVersions: c.versionsOf(k.name)})
 		}
 	}
 	return p
@@ -121,10 +121,10 @@ type permission struct {
 }
 
 func permissions(grants []Grant, scope string) []permission {
-	list := []permission{{[]string{"*/read"}, []string{}}}
+	list := []permission{{Actions: []string{"*/read"}, NotActions: []string{}}}
 	for _, grant := range grants {
 		if grant.covers(scope) {
-			list = append(list, permission{grant.Actions, []string{"Microsoft.Authorization/*/Write"}})
+			list = append(list, permission{Actions: grant.Actions, NotActions: []string{"Microsoft.Authorization/*/Write"}})
 		}
 	}
 	return list

@@ -28,7 +28,7 @@ func (z *Zone) admit(c *Cloud, old Resource) *Error {
 // apexRecords are the two sets that every zone is made with. Their contents are not emulated.
 func (z *Zone) apexRecords() (records []Resource) {
 	for _, recordType := range []string{"NS", "SOA"} {
-		records = append(records, &listed{Envelope{ID: z.ID + "/" + recordType + "/@", Name: "@", Type: TypeZone + "/" + recordType}})
+		records = append(records, &listed{Envelope: Envelope{ID: z.ID + "/" + recordType + "/@", Name: "@", Type: TypeZone + "/" + recordType}})
 	}
 	return records
 }

@@ -72,20 +72,62 @@ func maker[T any, P interface {
 }
 
 var kinds = []*kind{
-	{TypeGroup, maker[Group], resourceVersions, groupName, 201, immediate, byLocation, false, ""},
-	{TypeVNet, maker[VNet], networkVersions, commonName, 201, byOperation, byOperation, true, "InUseSubnetCannotBeDeleted"},
-	{TypeNSG, maker[NSG], networkVersions, commonName, 201, byOperation, byOperation, true, "InUseNetworkSecurityGroupCannotBeDeleted"},
-	{TypePublicIP, maker[PublicIP], networkVersions, commonName, 201, byOperation, byOperation, true, "PublicIPAddressCannotBeDeleted"},
-	{TypeBalancer, maker[Balancer], networkVersions, commonName, 201, byOperation, byOperation, true, "LoadBalancerInUse"},
-	{TypeNIC, maker[NIC], networkVersions, commonName, 201, immediate, byOperation, true, "NicInUse"},
-	{TypeZone, maker[Zone], dnsVersions, zoneName, 201, immediate, byOperation, true, ""},
-	{TypeRecord, maker[Record], dnsVersions, recordName, 201, immediate, immediate, true, ""},
-	{TypeVM, maker[VM], computeVersions, commonName, 201, byOperation, byOperation, false, ""},
-	{TypeSet, maker[AvailabilitySet], computeVersions, commonName, 200, immediate, immediate, false, "OperationNotAllowed"},
-	{TypeImage, maker[Image], computeVersions, commonName, 201, byOperation, byOperation, false, ""},
-	{TypeDisk, maker[Disk], diskVersions, commonName, 202, byOperation, byOperation, false, "OperationNotAllowed"},
-	{TypeSnapshot, maker[Snapshot], diskVersions, commonName, 202, byOperation, byOperation, false, ""},
-	{TypeAccount, maker[Account], storageVersions, accountName, 202, byLocation, immediate, false, ""},
+	{
+		name: TypeGroup, empty: maker[Group], versions: resourceVersions, names: groupName,
+		created: 201, put: immediate, delete: byLocation,
+	},
+	{
+		name: TypeVNet, empty: maker[VNet], versions: networkVersions, names: commonName,
+		created: 201, put: byOperation, delete: byOperation, etags: true, inUse: "InUseSubnetCannotBeDeleted",
+	},
+	{
+		name: TypeNSG, empty: maker[NSG], versions: networkVersions, names: commonName,
+		created: 201, put: byOperation, delete: byOperation, etags: true, inUse: "InUseNetworkSecurityGroupCannotBeDeleted",
+	},
+	{
+		name: TypePublicIP, empty: maker[PublicIP], versions: networkVersions, names: commonName,
+		created: 201, put: byOperation, delete: byOperation, etags: true, inUse: "PublicIPAddressCannotBeDeleted",
+	},
+	{
+		name: TypeBalancer, empty: maker[Balancer], versions: networkVersions, names: commonName,
+		created: 201, put: byOperation, delete: byOperation, etags: true, inUse: "LoadBalancerInUse",
+	},
+	{
+		name: TypeNIC, empty: maker[NIC], versions: networkVersions, names: commonName,
+		created: 201, put: immediate, delete: byOperation, etags: true, inUse: "NicInUse",
+	},
+	{
+		name: TypeZone, empty: maker[Zone], versions: dnsVersions, names: zoneName,
+		created: 201, put: immediate, delete: byOperation, etags: true,
+	},
+	{
+		name: TypeRecord, empty: maker[Record], versions: dnsVersions, names: recordName,
+		created: 201, put: immediate, delete: immediate, etags: true,
+	},
+	{
+		name: TypeVM, empty: maker[VM], versions: computeVersions, names: commonName,
+		created: 201, put: byOperation, delete: byOperation,
+	},
+	{
+		name: TypeSet, empty: maker[AvailabilitySet], versions: computeVersions, names: commonName,
+		created: 200, put: immediate, delete: immediate, inUse: "OperationNotAllowed",
+	},
+	{
+		name: TypeImage, empty: maker[Image], versions: computeVersions, names: commonName,
+		created: 201, put: byOperation, delete: byOperation,
+	},
+	{
+		name: TypeDisk, empty: maker[Disk], versions: diskVersions, names: commonName,
+		created: 202, put: byOperation, delete: byOperation, inUse: "OperationNotAllowed",
+	},
+	{
+		name: TypeSnapshot, empty: maker[Snapshot], versions: diskVersions, names: commonName,
+		created: 202, put: byOperation, delete: byOperation,
+	},
+	{
+		name: TypeAccount, empty: maker[Account], versions: storageVersions, names: accountName,
+		created: 202, put: byLocation, delete: immediate,
+	},
 }
 
 func kindOf(resourceType string) *kind {

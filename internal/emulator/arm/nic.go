@@ -81,7 +81,7 @@ func (n *NIC) admit(c *Cloud, old Resource) *Error {
 func (n *NIC) decorate(c *Cloud) {
 	n.Primary().Version = ipv4
 	if vm := c.VMOf(n); vm != nil {
-		n.Properties.VM = &Ref{vm.ID}
+		n.Properties.VM = &Ref{ID: vm.ID}
 	}
 }
 

@@ -24,7 +24,8 @@ type operation struct {
 func (c *Cloud) begin(r Resource, how polling, deletes bool, status int, version string) http.Header {
 	id := uuid.NewString()
 	c.operations[id] = &operation{resource: r.Meta().ID, deletes: deletes, started: time.Now()}
-	if setState(r, updating); deletes {
+	setState(r, updating)
+	if deletes {
 		setState(r, deleting)
 	}
 	// As on a real stamp, these name a region that is not the stamp's.
@@ -98,13 +99,13 @@ func (c *Cloud) poll(id string, byResult bool) Reply {
 	later := http.Header{"Retry-After": {"1"}}
 	switch r := c.resources[key(op.resource)]; {
 	case !op.done && byResult:
-		return Reply{http.StatusAccepted, later, nil}
+		return Reply{Status: http.StatusAccepted, Header: later, Body: nil}
 	case !op.done:
-		return Reply{http.StatusOK, later, status{Status: "InProgress"}}
+		return Reply{Status: http.StatusOK, Header: later, Body: status{Status: "InProgress"}}
 	case op.failure != nil && byResult:
 		return op.failure.reply()
 	case op.failure != nil:
-		return ok(status{Failed, op.failure})
+		return ok(status{Status: Failed, Error: op.failure})
 	case !byResult:
 		return ok(status{Status: Succeeded})
 	case op.deletes || r == nil:

@@ -27,17 +27,17 @@ type quota struct {
 
 // quotas are a real stamp's defaults, the lower where two are known.
 var quotas = map[string]quota{
-	QuotaCores:              {"Microsoft.Compute", 50, ""},
-	QuotaVMs:                {"Microsoft.Compute", 20, TypeVM},
-	QuotaSets:               {"Microsoft.Compute", 10, TypeSet},
-	QuotaPremiumDisks:       {"Microsoft.Compute", 2048, ""},
-	QuotaStandardDisks:      {"Microsoft.Compute", 2048, ""},
-	QuotaPublicIPs:          {"Microsoft.Network", 50, TypePublicIP},
-	QuotaNICs:               {"Microsoft.Network", 100, TypeNIC},
-	"VirtualNetworks":       {"Microsoft.Network", 50, TypeVNet},
-	"LoadBalancers":         {"Microsoft.Network", 50, TypeBalancer},
-	"NetworkSecurityGroups": {"Microsoft.Network", 50, TypeNSG},
-	QuotaAccounts:           {"Microsoft.Storage", 20, TypeAccount},
+	QuotaCores:              {namespace: "Microsoft.Compute", limit: 50, counts: ""},
+	QuotaVMs:                {namespace: "Microsoft.Compute", limit: 20, counts: TypeVM},
+	QuotaSets:               {namespace: "Microsoft.Compute", limit: 10, counts: TypeSet},
+	QuotaPremiumDisks:       {namespace: "Microsoft.Compute", limit: 2048, counts: ""},
+	QuotaStandardDisks:      {namespace: "Microsoft.Compute", limit: 2048, counts: ""},
+	QuotaPublicIPs:          {namespace: "Microsoft.Network", limit: 50, counts: TypePublicIP},
+	QuotaNICs:               {namespace: "Microsoft.Network", limit: 100, counts: TypeNIC},
+	"VirtualNetworks":       {namespace: "Microsoft.Network", limit: 50, counts: TypeVNet},
+	"LoadBalancers":         {namespace: "Microsoft.Network", limit: 50, counts: TypeBalancer},
+	"NetworkSecurityGroups": {namespace: "Microsoft.Network", limit: 50, counts: TypeNSG},
+	QuotaAccounts:           {namespace: "Microsoft.Storage", limit: 20, counts: TypeAccount},
 }
 
 func (c *Cloud) limit(counter string) int {
@@ -94,7 +94,7 @@ type usage struct {
 func (c *Cloud) usages(namespace string) (list []usage) {
 	for _, counter := range slices.Sorted(maps.Keys(quotas)) {
 		if strings.EqualFold(quotas[counter].namespace, namespace) && !slices.Contains(c.host.Absent, counter) {
-			list = append(list, usage{"Count", c.used(counter), c.limit(counter), map[string]string{"value": counter, "localizedValue": ""}})
+			list = append(list, usage{Unit: "Count", CurrentValue: c.used(counter), Limit: c.limit(counter), Name: map[string]string{"value": counter, "localizedValue": ""}})
 		}
 	}
 	return list

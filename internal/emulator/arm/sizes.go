@@ -17,7 +17,7 @@ type size struct {
 }
 
 func offer(name string, cores int, gib float64, disks int, premium bool) size {
-	return size{"Standard_" + name, cores, int(gib * 1024), disks, 1047552, premium}
+	return size{Name: "Standard_" + name, NumberOfCores: cores, MemoryInMB: int(gib * 1024), MaxDataDiskCount: disks, OSDiskSizeInMB: 1047552, premium: premium}
 }
 
 // sizes are the current series of Microsoft's list for Azure Stack Hub. It has no Dsv3.
@@ -63,11 +63,11 @@ func (c *Cloud) skus() (list []resourceSKU) {
 			Locations:    []string{c.host.Region},
 			LocationInfo: []map[string]string{{"location": c.host.Region}},
 			Capabilities: []capability{
-				{"vCPUsAvailable", strconv.Itoa(s.NumberOfCores)},
-				{"MemoryGB", strconv.FormatFloat(float64(s.MemoryInMB)/1024, 'g', -1, 64)},
-				{"PremiumIO", map[bool]string{true: "True", false: "False"}[s.premium]},
-				{"HyperVGenerations", "V1"},
-				{"CpuArchitectureType", "x64"},
+				{Name: "vCPUsAvailable", Value: strconv.Itoa(s.NumberOfCores)},
+				{Name: "MemoryGB", Value: strconv.FormatFloat(float64(s.MemoryInMB)/1024, 'g', -1, 64)},
+				{Name: "PremiumIO", Value: map[bool]string{true: "True", false: "False"}[s.premium]},
+				{Name: "HyperVGenerations", Value: "V1"},
+				{Name: "CpuArchitectureType", Value: "x64"},
 			},
 		})
 	}

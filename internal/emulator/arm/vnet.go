@@ -107,7 +107,7 @@ func (v *VNet) admit(*Cloud, Resource) *Error {
 func (v *VNet) decorate(c *Cloud) {
 	for _, nic := range All[*NIC](c) {
 		if subnet := Find(v.Properties.Subnets, nic.Primary().Subnet.ID); subnet != nil {
-			subnet.Properties.Users = append(subnet.Properties.Users, Ref{nic.Properties.IPConfigurations[0].ID})
+			subnet.Properties.Users = append(subnet.Properties.Users, Ref{ID: nic.Properties.IPConfigurations[0].ID})
 		}
 	}
 }

@@ -17,16 +17,18 @@ const (
 	newestVersion = "2019-07-07"
 )
 
-func denied(why string) *failure { return &failure{http.StatusForbidden, "AuthenticationFailed", why} }
+func denied(why string) *failure {
+	return &failure{status: http.StatusForbidden, Code: "AuthenticationFailed", Message: why}
+}
 
 // authorize runs under the lock. Late is how much later than now the request counts as made.
 func (s *Service) authorize(r *http.Request, a address, late time.Duration) *failure {
 	account := s.Accounts[a.account]
 	if account == nil {
-		return &failure{http.StatusNotFound, "ResourceNotFound", "The specified account does not exist."}
+		return &failure{status: http.StatusNotFound, Code: "ResourceNotFound", Message: "The specified account does not exist."}
 	}
 	if version := r.Header.Get("x-ms-version"); version != "" && (version < oldestVersion || version > newestVersion) {
-		return &failure{http.StatusBadRequest, "InvalidHeaderValue", "The value " + version + " of x-ms-version is not supported."}
+		return &failure{status: http.StatusBadRequest, Code: "InvalidHeaderValue", Message: "The value " + version + " of x-ms-version is not supported."}
 	}
 	switch container, _ := s.find(a); {
 	case r.Header.Get("Authorization") != "":
@@ -36,7 +38,7 @@ func (s *Service) authorize(r *http.Request, a address, late time.Duration) *fai
 	case container != nil && container.Public && isRead(r):
 		return nil
 	}
-	return &failure{http.StatusNotFound, "ResourceNotFound", "The specified resource does not exist."}
+	return &failure{status: http.StatusNotFound, Code: "ResourceNotFound", Message: "The specified resource does not exist."}
 }
 
 func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
@@ -107,7 +109,7 @@ func checkSAS(r *http.Request, a address, key []byte, now time.Time) *failure {
 	case now.Before(start) || now.After(end):
 		return denied("Signature not valid in the specified time frame: the SAS has expired.")
 	case !isRead(r) || !strings.Contains(q.Get("sp"), "r"):
-		return &failure{http.StatusForbidden, "AuthorizationPermissionMismatch", "This request is not authorized with this permission."}
+		return &failure{status: http.StatusForbidden, Code: "AuthorizationPermissionMismatch", Message: "This request is not authorized with this permission."}
 	}
 	return nil
 }

@@ -34,13 +34,15 @@ type failure struct {
 	Code, Message string
 }
 
-func invalid(code, why string) *failure { return &failure{http.StatusBadRequest, code, why} }
+func invalid(code, why string) *failure {
+	return &failure{status: http.StatusBadRequest, Code: code, Message: why}
+}
 
 func internal(err error) *failure {
 	if err == nil {
 		return nil
 	}
-	return &failure{http.StatusInternalServerError, "InternalError", err.Error()}
+	return &failure{status: http.StatusInternalServerError, Code: "InternalError", Message: err.Error()}
 }
 
 func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -91,13 +93,13 @@ func (s *Service) route(w http.ResponseWriter, r *http.Request) (transfer func()
 	case operation == "PUT container":
 		return nil, s.createContainer(w, r, a, container)
 	case container == nil:
-		return nil, &failure{http.StatusNotFound, "ContainerNotFound", "The specified container does not exist."}
+		return nil, &failure{status: http.StatusNotFound, Code: "ContainerNotFound", Message: "The specified container does not exist."}
 	case operation == "GET container" || operation == "HEAD container":
 		return nil, nil
 	case operation == "PUT":
 		return func() *failure { return s.putBlob(w, r, container, a.blob) }, nil
 	case b == nil:
-		return nil, &failure{http.StatusNotFound, "BlobNotFound", "The specified blob does not exist."}
+		return nil, &failure{status: http.StatusNotFound, Code: "BlobNotFound", Message: "The specified blob does not exist."}
 	}
 	w.Header().Set("ETag", fmt.Sprintf(`"0x%X"`, b.Modified.UnixNano()))
 	w.Header().Set("Last-Modified", b.Modified.UTC().Format(http.TimeFormat))
@@ -127,7 +129,7 @@ func (s *Service) route(w http.ResponseWriter, r *http.Request) (transfer func()
 
 func (s *Service) createContainer(w http.ResponseWriter, r *http.Request, a address, existing *Container) *failure {
 	if existing != nil {
-		return &failure{http.StatusConflict, "ContainerAlreadyExists", "The specified container already exists."}
+		return &failure{status: http.StatusConflict, Code: "ContainerAlreadyExists", Message: "The specified container already exists."}
 	}
 	if !containerName.MatchString(a.container) {
 		return invalid("InvalidResourceName", "The specified resource name contains invalid characters.")
@@ -170,7 +172,7 @@ func (s *Service) pageBlobSize(r *http.Request, current int64) (int64, *failure)
 		return 0, invalid("InvalidHeaderValue", "x-ms-blob-content-length must be a multiple of 512, and at most 1 TB.")
 	}
 	if s.used()-current+size > s.capacity {
-		return 0, &failure{http.StatusConflict, "QuotaExceeded", "The subscription's storage capacity is used up."}
+		return 0, &failure{status: http.StatusConflict, Code: "QuotaExceeded", Message: "The subscription's storage capacity is used up."}
 	}
 	return size, nil
 }
@@ -183,9 +185,9 @@ func (s *Service) putPage(w http.ResponseWriter, r *http.Request, b *Blob) (func
 	case err != nil || b.Type != Page || r.Header.Get("x-ms-page-write") != "update" || end-start != r.ContentLength:
 		return nil, invalid("InvalidHeaderValue", "Put Page needs a page blob, and a range as long as the body.")
 	case end-start > maxPutPage || end <= start:
-		return nil, &failure{http.StatusRequestEntityTooLarge, "RequestBodyTooLarge", "Put Page takes at most 4 MiB."}
+		return nil, &failure{status: http.StatusRequestEntityTooLarge, Code: "RequestBodyTooLarge", Message: "Put Page takes at most 4 MiB."}
 	case start%pageSize != 0 || end > b.Size || end%pageSize != 0 && end != b.Size:
-		return nil, &failure{http.StatusRequestedRangeNotSatisfiable, "InvalidPageRange", "The range must lie in the blob, on 4 KiB pages."}
+		return nil, &failure{status: http.StatusRequestedRangeNotSatisfiable, Code: "InvalidPageRange", Message: "The range must lie in the blob, on 4 KiB pages."}
 	}
 	return func() *failure {
 		// The whole body first: a write is atomic.

@@ -41,7 +41,7 @@ func (c controllers) run() {
 	if !c.EtcdDropped {
 		c.QuorumLost = len(c.members(bootstrap)) == 0
 		c.EtcdDropped = !c.QuorumLost && c.elapsed(c.BootstrapDone, etcdHandover)
-		c.setStatus("etcds", "cluster", conditions{[]condition{when("EtcdBootstrapMemberRemoved", c.EtcdDropped, "")}})
+		c.setStatus("etcds", "cluster", conditions{Conditions: []condition{when("EtcdBootstrapMemberRemoved", c.EtcdDropped, "")}})
 	}
 	if masters := c.readyNodes(master); len(masters) > 0 {
 		c.runMachineConfig()

@@ -32,7 +32,7 @@ type Origin struct {
 // origin is a guest inside its own VNet, whose addresses another VNet may use too.
 func (w *World) origin(g *Guest) Origin {
 	own := w.nic(g).Primary()
-	return Origin{own.Address, func(vnet *arm.VNet) bool { return strings.EqualFold(vnet.ID, arm.Owner(own.Subnet.ID)) }}
+	return Origin{Address: own.Address, Routed: func(vnet *arm.VNet) bool { return strings.EqualFold(vnet.ID, arm.Owner(own.Subnet.ID)) }}
 }
 
 // egress returns the address that a guest's traffic leaves from. Behind a

@@ -85,7 +85,8 @@ func (c *Cluster) save(plural, name string, object any) {
 		stored.SetKind(r.kind)
 	}
 	namespace, short, namespaced := strings.Cut(name, "/")
-	if stored.SetName(name); namespaced {
+	stored.SetName(name)
+	if namespaced {
 		stored.SetNamespace(namespace)
 		stored.SetName(short)
 	}

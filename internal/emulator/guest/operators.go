@@ -20,13 +20,13 @@ type operator struct {
 
 func operators() []operator {
 	return []operator{
-		{"network", "", "openshift-cloud-network-config-controller/cloud-credentials", nil},
-		{"machine-api", "MachineAPI", machineAPI + "/azure-cloud-credentials", controllers.runMachineAPI},
-		{"ingress", "", "openshift-ingress-operator/cloud-credentials", controllers.runIngress},
-		{"image-registry", "ImageRegistry", "openshift-image-registry/installer-cloud-credentials", controllers.runRegistry},
-		{"storage", "Storage", "openshift-cluster-csi-drivers/azure-disk-credentials", controllers.runStorage},
-		{"monitoring", "", "", controllers.runMonitoring},
-		{"console", "", "", controllers.runConsole},
+		{name: "network", capability: "", secret: "openshift-cloud-network-config-controller/cloud-credentials", run: nil},
+		{name: "machine-api", capability: "MachineAPI", secret: machineAPI + "/azure-cloud-credentials", run: controllers.runMachineAPI},
+		{name: "ingress", capability: "", secret: "openshift-ingress-operator/cloud-credentials", run: controllers.runIngress},
+		{name: "image-registry", capability: "ImageRegistry", secret: "openshift-image-registry/installer-cloud-credentials", run: controllers.runRegistry},
+		{name: "storage", capability: "Storage", secret: "openshift-cluster-csi-drivers/azure-disk-credentials", run: controllers.runStorage},
+		{name: "monitoring", capability: "", secret: "", run: controllers.runMonitoring},
+		{name: "console", capability: "", secret: "", run: controllers.runConsole},
 	}
 }
 
@@ -53,7 +53,7 @@ func (c controllers) runOperators(on *Guest) {
 		if len(degraded) == 1 {
 			c.report(on, o.name+"-operator", err)
 		}
-		c.setStatus("clusteroperators", o.name, conditions{[]condition{
+		c.setStatus("clusteroperators", o.name, conditions{Conditions: []condition{
 			when("Available", err == nil, message), when("Degraded", err != nil, message), when("Progressing", false, ""),
 		}})
 	}

@@ -45,7 +45,7 @@ func (c controllers) runCloudCredential() {
 	if completed != "" && (!annotated || c.operatorBlock(name) != nil && !c.waited(name)) {
 		upgradeable = denied("Upgradeable", "MissingUpgradeableAnnotation", "The annotation upgradeable-to on the CloudCredential needs updating before an upgrade.")
 	}
-	c.setStatus("clusteroperators", name, conditions{[]condition{when("Available", true, ""), when("Degraded", false, ""), upgradeable}})
+	c.setStatus("clusteroperators", name, conditions{Conditions: []condition{when("Available", true, ""), when("Degraded", false, ""), upgradeable}})
 }
 
 // operatorBlock returns an operator's Upgradeable condition, if that is False.

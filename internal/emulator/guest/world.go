@@ -147,7 +147,7 @@ func (w *World) Step() {
 			if len(w.guests(id, "")) == 0 {
 				delete(w.Clusters, id)
 			} else {
-				controllers{w, c}.run()
+				controllers{World: w, Cluster: c}.run()
 			}
 		}
 	}

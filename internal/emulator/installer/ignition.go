@@ -34,7 +34,8 @@ func createIgnitionConfigs(dir folder) error {
 		paths, _ := filepath.Glob(dir.path(folder + "/*")) // the pattern is well formed
 		for _, path := range paths {
 			if slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path)) {
-				if files["/opt/openshift/"+folder+"/"+filepath.Base(path)], err = os.ReadFile(path); err != nil {
+				files["/opt/openshift/"+folder+"/"+filepath.Base(path)], err = os.ReadFile(path)
+				if err != nil {
 					return err
 				}
 			}
@@ -88,7 +89,8 @@ func (i install) credentialFiles() (files map[string][]byte, kubeconfig string, 
 	var serverCAs []byte
 	for name, leaves := range i.signers() {
 		signer := certs.Pair{}.Issue(certs.Request{Subject: certs.Named(name + "-signer"), Lifetime: certs.TenYears})
-		if files[tls+name+"-ca-bundle.crt"] = signer.Cert; name == "admin-kubeconfig" {
+		files[tls+name+"-ca-bundle.crt"] = signer.Cert
+		if name == "admin-kubeconfig" {
 			admin = signer.Issue(leaves["admin"])
 			continue
 		}

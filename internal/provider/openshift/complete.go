@@ -42,10 +42,10 @@ func awaitControlPlane(ctx context.Context, api *cluster.Client, wait *cluster.W
 		goal  string
 		probe func(context.Context) error
 	}{
-		{"the Kubernetes API", api.Answers},
-		{"the masters to join", func(ctx context.Context) error { return api.Joined(ctx, masters...) }},
-		{"bootstrap to complete", api.Bootstrapped},
-		{"etcd to drop the bootstrap member", api.EtcdLeftBootstrap},
+		{goal: "the Kubernetes API", probe: api.Answers},
+		{goal: "the masters to join", probe: func(ctx context.Context) error { return api.Joined(ctx, masters...) }},
+		{goal: "bootstrap to complete", probe: api.Bootstrapped},
+		{goal: "etcd to drop the bootstrap member", probe: api.EtcdLeftBootstrap},
 	} {
 		if err := wait.For(ctx, step.goal, step.probe); err != nil {
 			return err

@@ -36,7 +36,8 @@ func (p *settingsPlanner) planLogins(ctx context.Context) error {
 		p.description.Logins[s.Path()] = logins[i]
 		// After a forced replacement, the install's digests no longer say what the cluster has.
 		if p.step.Creating() && secrets[i].Live.ClientID != "" {
-			if p.applied[s.Path()], err = p.description.SecretDigest(s, secrets[i].Live); err != nil {
+			p.applied[s.Path()], err = p.description.SecretDigest(s, secrets[i].Live)
+			if err != nil {
 				return err
 			}
 		}
