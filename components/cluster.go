@@ -105,14 +105,20 @@ func NewCluster(ctx *pulumi.Context, name string, args ClusterArgs, opts ...pulu
 		return nil, err
 	}
 
-	// Wait for the cluster's operators, and carry out an upgrade.
-	ready, err := p.ready(ctx, masters, c.workers)
+	// Refuse from now on whatever would take a part from the cluster.
+	inner, err := p.guard(ctx, p.facts.InfraID+"-machines", c, append(c.workers.parts(), masters)...)
 	if err != nil {
 		return nil, err
 	}
 
-	// Refuse from now on whatever would take a part from the cluster.
-	guard, err := p.guard(ctx, c, ready)
+	// Wait for the cluster's operators, and carry out an upgrade.
+	ready, err := p.ready(ctx, masters, c.workers, inner)
+	if err != nil {
+		return nil, err
+	}
+
+	// Guard that last step too. A destroy that fails there has dropped this guard from the state, but not the first.
+	guard, err := p.guard(ctx, p.facts.InfraID, c, ready)
 	if err != nil {
 		return nil, err
 	}

@@ -14,9 +14,9 @@ type guardArgs struct {
 	Foundation, MachineSets pulumi.StringArray
 }
 
-// guard declares the last resource, which refuses to be deleted while its cluster is live. The engine
-// deletes dependents first, so a destroy of any part of the cluster ends there, before it has deleted anything.
-func (p *plan) guard(ctx *pulumi.Context, cluster *Cluster, ready *ClusterReady) (*step, error) {
+// guard declares a resource that refuses to be deleted while its cluster is live. The engine deletes
+// dependents first, so a destroy of any part that it depends on ends there, before that part is deleted.
+func (p *plan) guard(ctx *pulumi.Context, name string, cluster *Cluster, parts ...pulumi.Resource) (*step, error) {
 	// `destroy --exclude` can take the root Sweeper, but never the Cluster or the stack that hold what is excluded.
 	var goesWith pulumi.Resource = stackOf(ctx)
 	if p.Removable {
@@ -29,7 +29,7 @@ func (p *plan) guard(ctx *pulumi.Context, cluster *Cluster, ready *ClusterReady)
 		MachineSets:   idsOf(p.irreplaceable.machineSets),
 	}
 	guard := &step{}
-	return guard, declare[schema.Guard](ctx, schema.TypeGuard, p.facts.InfraID, args, guard, p.protected(ready), pulumi.DeletedWith(goesWith))
+	return guard, declare[schema.Guard](ctx, schema.TypeGuard, name, args, guard, p.protected(parts...), pulumi.DeletedWith(goesWith))
 }
 
 // irreplaceable collects, as the components declare them, the resources that the guard must be asked about.

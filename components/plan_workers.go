@@ -80,6 +80,18 @@ func (w *workerPools) add(ctx *pulumi.Context, workers Workers, live *schema.VMC
 	return pool, nil
 }
 
+// parts lists the pools, with the steps before and after them.
+func (w *workerPools) parts() []pulumi.Resource {
+	parts := []pulumi.Resource{w.common.API.After}
+	for _, pool := range w.pools {
+		parts = append(parts, pool)
+	}
+	if w.placement != nil {
+		parts = append(parts, w.placement)
+	}
+	return parts
+}
+
 func (p *plan) layout() (layout Layout) {
 	evictsNodeManager := func(taint Taint) bool { return taint.Effect == "NoExecute" && taint.Key != InfraLabel }
 	repels := func(taint Taint) bool { return taint.Effect != "PreferNoSchedule" }
@@ -98,7 +110,7 @@ func (p *plan) layout() (layout Layout) {
 	return layout
 }
 
-func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *workerPools) (*ClusterReady, error) {
+func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *workerPools, guard *step) (*ClusterReady, error) {
 	// A whole destroy calls this one's Delete, which comes first and signs in.
 	// If that fails, the destroy ends before the engine has dropped the rest from the state.
 	deletedItself := pulumi.DeletedWith(nil)
@@ -112,5 +124,5 @@ func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *worker
 		LoadBalancerSKU: p.facts.LoadBalancerSKU,
 		Timeout:         p.Timeouts.Cluster,
 		UpdateTimeout:   p.Timeouts.Rollout,
-	}, p.protected(masters), after(workers.placement), deletedItself)
+	}, p.protected(guard), deletedItself)
 }

@@ -120,6 +120,14 @@ func ClusterOfMaster(vm string) (Cluster, bool) {
 // StorageAccount names the account for the image, Ignition and serial logs.
 func (c Cluster) StorageAccount() string { return c.account("sa") }
 
+// OperatorRegistryPrefix starts the name of the account that the registry operator makes.
+//
+// Deprecated: Other clusters' accounts can start the same way, so a name proves nothing. Go by [Cluster.ClusterTag].
+func (c Cluster) OperatorRegistryPrefix() string {
+	prefix := "imageregistry" + c.compact()
+	return prefix[:min(len(prefix), maxStorageAccount-suffixLength)]
+}
+
 // RegistryAccount names the image registry's account, where we make it.
 func (c Cluster) RegistryAccount() string { return c.account("ir") }
 

@@ -10,17 +10,26 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 )
 
+// Answer is what a cluster has said of its disks and snapshots.
+type Answer struct {
+	Listings []Listing
+	// Complete says that the cluster has no others. It is false if the cluster did not answer, or only in part.
+	Complete bool
+}
+
 // Storage is a cluster's disks and snapshots at one moment.
 type Storage struct {
 	client *stamp.Client
 	claim  Claim
 	// ours holds those that are proved to be the cluster's.
 	ours []object
+	// allListed says that the cluster has let go of whatever has no listing.
+	allListed bool
 }
 
-// FindStorage only reads. The listings are the cluster's own, and none if it did not answer.
-func FindStorage(ctx context.Context, c *stamp.Client, id armid.GroupID, claim Claim, listings []Listing) (Storage, error) {
-	storage := Storage{client: c, claim: claim}
+// FindStorage only reads.
+func FindStorage(ctx context.Context, c *stamp.Client, id armid.GroupID, claim Claim, answer Answer) (Storage, error) {
+	storage := Storage{client: c, claim: claim, allListed: answer.Complete}
 	group, err := stamp.Find[stamp.Resource](ctx, c, string(id))
 	if err != nil || group == nil {
 		return storage, err
@@ -30,7 +39,7 @@ func FindStorage(ctx context.Context, c *stamp.Client, id armid.GroupID, claim C
 		return storage, err
 	}
 	for i, o := range objects {
-		objects[i].listing = listingOf(o, listings)
+		objects[i].listing = listingOf(o, answer.Listings)
 	}
 	storage.ours = slices.DeleteFunc(pick(objects, claim.prove(group.Tags, objects)), func(o object) bool {
 		return !o.Is(armtype.Disk) && !o.Is(armtype.Snapshot)
@@ -80,13 +89,24 @@ func (s Storage) Label(ctx context.Context) error {
 	})
 }
 
-// recordPolicy leaves alone what the cluster no longer lists: that is just what Retain is for.
+// retains reports whether o is to outlive the cluster, as far as that is known.
+func (s Storage) retains(o object) bool {
+	switch {
+	case o.listing != nil:
+		return o.listing.Retain
+	case s.allListed && !o.isSystemDisk():
+		// Under the policy Delete, a disk goes before its PersistentVolume does. So one that has outlived it was retained.
+		return true
+	}
+	return o.Tags.Get(KeepTag) != ""
+}
+
 func (s Storage) recordPolicy(ctx context.Context, o object) error {
-	tagged := o.Tags.Get(KeepTag) != ""
+	retain, tagged := s.retains(o), o.Tags.Get(KeepTag) != ""
 	var err error
 	switch {
-	case o.listing == nil || o.listing.Retain == tagged:
-	case o.listing.Retain:
+	case retain == tagged:
+	case retain:
 		err = s.client.EditTags(ctx, o.ID, stamp.Tags{KeepTag: string(s.claim.Cluster)})
 	default:
 		err = s.client.EditTags(ctx, o.ID, nil, KeepTag)

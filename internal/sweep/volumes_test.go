@@ -16,7 +16,7 @@ import (
 
 func (s scene) label(listings ...sweep.Listing) sweep.Storage {
 	s.t.Helper()
-	storage, err := sweep.FindStorage(s.t.Context(), s.client, groupID, ours, listings)
+	storage, err := sweep.FindStorage(s.t.Context(), s.client, groupID, ours, sweep.Answer{Listings: listings})
 	require.NoError(s.t, err)
 	require.NoError(s.t, storage.Label(s.t.Context()))
 	return storage
@@ -46,6 +46,23 @@ func TestTheClustersWordDecidesWhichVolumesGo(t *testing.T) {
 	s.label(changed)
 	assert.Contains(t, s.destroy(ours).String(), "disks/retained: its policy is Retain")
 	assert.ElementsMatch(t, []string{id(arm.TypeDisk, "retained"), id(arm.TypeDisk, "unlisted"), id(arm.TypeSnapshot, "by-hand")}, s.left())
+}
+
+func TestAVolumeThatHasOutlivedItsPersistentVolumeStays(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, emulator.Options{})
+	s.cluster(ours)
+	released := id(arm.TypeDisk, "released")
+	s.Seed(released, guest.DriverDisk("released", 10))
+	s.label(sweep.Listing{ID: released, Provisioned: true})
+
+	// Between two runs, somebody sets the policy to Retain and deletes the PersistentVolume.
+	answer := sweep.Answer{Listings: []sweep.Listing{{ID: id(arm.TypeDisk, "pvc-prod"), Provisioned: true}}, Complete: true}
+	storage, err := sweep.FindStorage(t.Context(), s.client, groupID, ours, answer)
+	require.NoError(t, err)
+	require.NoError(t, storage.Label(t.Context()))
+	assert.Contains(t, s.destroy(ours).String(), "disks/released: its policy is Retain")
+	assert.Equal(t, []string{released}, s.left())
 }
 
 func TestKeptVolumesOutliveTheNextClusterOfThatNameToo(t *testing.T) {

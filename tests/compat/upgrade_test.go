@@ -68,6 +68,19 @@ func TestAReleasedStackIsDestroyedAsItIs(t *testing.T) {
 	})
 }
 
+// Pulumi's engine mishandles a resource that a destroy's program declares for the first time. This is the manual's repair.
+func TestADestroyThatRanAnEditedProgramCanBeFinished(t *testing.T) {
+	t.Parallel()
+	s := readFixture(t, "testdata/9940dc7/default"+fixtureSuffix).open(t)
+	growEveryPool(t, s)
+	if output, err := s.Try("destroy", "--skip-preview", "--run-program"); err != nil {
+		require.Contains(t, output, "refers to missing dependency")
+		s.Run("state", "repair", "--yes")
+		s.Destroy()
+	}
+	assert.Empty(t, s.Inventory())
+}
+
 // upKeepsEverything runs `up --refresh`, which may update what exists and add to it.
 func upKeepsEverything(t *testing.T, s *rig.Stack) {
 	inventory := s.Inventory()

@@ -32,6 +32,7 @@ func TestOnlyAWholeDestroyGetsPastTheGuards(t *testing.T) {
 		"Preflight cluster":    "",
 		"Sweeper c1-leftovers": "",
 		"ClusterReady c1":      "",
+		"Guard c1-machines":    "Stack openshift-azurestack-test",
 		"Guard c1":             "Stack openshift-azurestack-test",
 	}
 	for name, d := range g.resources {
@@ -44,6 +45,8 @@ func TestOnlyAWholeDestroyGetsPastTheGuards(t *testing.T) {
 		}
 		assert.Equal(t, want, g.deletedWith(name), name)
 		assert.True(t, name == "Guard c1" || g.waitsFor("Guard c1", name), "the Guard is deleted before %s", name)
+		isOutside := strings.HasPrefix(name, "Guard ") || name == "ClusterReady c1"
+		assert.True(t, isOutside || g.waitsFor("Guard c1-machines", name), "so is the Guard that outlasts a failed destroy, before %s", name)
 	}
 }
 

@@ -2,6 +2,8 @@ package safety
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +27,7 @@ var scenarios = map[string]func(*testing.T, *trial){
 	"a renamed pool keeps its old nodes while a new one fails":        renameWithAFailure,
 	"a replacement whose drain gives up ends, and can be tried again": giveUpADrain,
 	"a destroy that cannot sign in forgets nothing":                   destroyWithoutSignIn,
+	"a destroy that could delete nothing is taken back":               takeBackADestroy,
 }
 
 var group = names.Cluster(rig.Infra).ResourceGroup()
@@ -47,6 +50,7 @@ func replaceEveryTag(t *testing.T, tr *trial) {
 			tr.Seed(r.Meta().ID, r)
 		}
 	}
+	tr.requireRefusal("the masters have lost the tag", "destroy")
 	tr.Run("refresh", "--skip-preview")
 
 	tr.Edit(`controlPlane: {diskSizeGB: 512}`)
@@ -152,7 +156,28 @@ func destroyWithoutSignIn(t *testing.T, tr *trial) {
 	tr.Env = append(slices.Clone(env), "ARM_CLIENT_SECRET=expired")
 	tr.requireRefusal("--run-program", "destroy")
 	tr.Env = env
+	tr.requireRefusal("a part of a live cluster", "destroy", "--exclude", "**Preflight::*")
 	nodes := len(tr.ReadyNodes())
 	tr.Up()
+	tr.requireConverged(nodes)
+}
+
+// takeBackADestroy follows the manual's steps for the file backend.
+func takeBackADestroy(t *testing.T, tr *trial) {
+	nodes := len(tr.ReadyNodes())
+	tr.refuseWrites(func(r *http.Request) bool { return r.Method == http.MethodDelete })
+	tr.requireRefusal("Refused by the test", "destroy")
+	tr.acceptWrites()
+	tr.requireRefusal("Take back a destroy", "up")
+
+	backend := filepath.Join(filepath.Dir(tr.CAFile()), "backend", ".pulumi")
+	backups, err := filepath.Glob(filepath.Join(backend, "backups", "openshift-azurestack", "dev", "dev.*.json"))
+	require.NoError(t, err)
+	require.NotEmpty(t, backups)
+	// The oldest is from the install.
+	state, err := os.ReadFile(backups[0])
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(backend, "stacks", "openshift-azurestack", "dev.json"), state, 0o600))
+	tr.Up("--refresh")
 	tr.requireConverged(nodes)
 }

@@ -36,7 +36,8 @@ func checkAssets(ctx context.Context, s assetsStep) error {
 		return nil
 	}
 	err := s.RefuseIfLive(ctx, s.In.ResourceGroup, names.Cluster(s.In.InfraID),
-		"refusing to regenerate the install assets of a live cluster: they hold its only admin credentials")
+		"refusing to regenerate the install assets of a live cluster: they hold its only admin credentials; "+
+			`if a destroy has dropped them from the state, see "Take back a destroy" in docs/operations.md`)
 	if err != nil {
 		return err
 	}

@@ -16,19 +16,19 @@ import (
 // volumesTimeout is short because a destroy must not wait for a cluster that is dead.
 const volumesTimeout = 5 * time.Second
 
-func (cs *clusters) listVolumes(ctx context.Context, api schema.API) ([]sweep.Listing, error) {
+func (cs *clusters) listVolumes(ctx context.Context, api schema.API) (sweep.Answer, error) {
 	client, err := cs.client(api)
 	if err != nil {
-		return nil, err
+		return sweep.Answer{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, volumesTimeout)
 	defer cancel()
 	volumes, err := client.Volumes(ctx)
-	var listings []sweep.Listing
+	answer := sweep.Answer{Complete: err == nil}
 	for _, volume := range volumes {
-		listings = append(listings, sweep.Listing(volume))
+		answer.Listings = append(answer.Listings, sweep.Listing(volume))
 	}
-	return listings, err
+	return answer, err
 }
 
 // surveyVolumes is a function and not a resource, so that it runs at every `up` and yet a new volume changes nothing.
@@ -37,12 +37,12 @@ func (cs *clusters) surveyVolumes(ctx context.Context, call *provider.Call, in s
 	if err != nil {
 		return schema.Volumes{}, err
 	}
-	listings, err := cs.listVolumes(ctx, in.API)
+	answer, err := cs.listVolumes(ctx, in.API)
 	if err != nil && in.Label {
 		call.Warn("the cluster did not list its volumes, so a new one with the reclaim policy Retain is not yet tagged to be kept: " + err.Error())
 	}
 	claim := sweep.Claim{Owner: in.OwnerID, Cluster: names.Cluster(in.InfraID)}
-	storage, err := sweep.FindStorage(ctx, c, c.Group(in.ResourceGroup), claim, listings)
+	storage, err := sweep.FindStorage(ctx, c, c.Group(in.ResourceGroup), claim, answer)
 	if err != nil {
 		return schema.Volumes{}, err
 	}
@@ -63,18 +63,18 @@ func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
 	if err != nil {
 		return err
 	}
-	listings, err := cs.listVolumes(ctx, s.In.API)
-	if err != nil {
-		s.Warn("the cluster did not list its volumes, so only those that had the reclaim policy Retain at the last `up` are known to have it: " + err.Error())
-	}
-	if len(listings) == 0 {
-		return nil
-	}
 	group, claim, err := claimOfMasters(ctx, c, s.In.Masters)
 	if err != nil || claim.Owner == "" {
 		return err
 	}
-	storage, err := sweep.FindStorage(ctx, c, group, claim, listings)
+	answer, err := cs.listVolumes(ctx, s.In.API)
+	if err != nil {
+		s.Warn("the cluster did not list its volumes, so only those that had the reclaim policy Retain at the last `up` are known to have it: " + err.Error())
+		if len(answer.Listings) == 0 {
+			return nil
+		}
+	}
+	storage, err := sweep.FindStorage(ctx, c, group, claim, answer)
 	if err != nil {
 		return err
 	}
@@ -85,16 +85,21 @@ func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
 }
 
 // claimOfMasters reads the owner from the stamp, since the state of an earlier release does not give it to ClusterReady.
-// The masters are ours: they have just accepted our kubeconfig.
+// The masters are ours if they go on to accept our kubeconfig.
 func claimOfMasters(ctx context.Context, c *stamp.Client, masters []schema.Machine) (armid.GroupID, sweep.Claim, error) {
+	var untagged error
 	for _, master := range masters {
 		vm, err := stamp.Find[stamp.Resource](ctx, c, master.ID)
-		if err != nil {
+		switch {
+		case err != nil:
 			return "", sweep.Claim{}, err
-		}
-		if vm != nil && vm.Tags.Owner() != "" {
+		case vm == nil:
+		case vm.Tags.Owner() != "":
 			return armid.GroupOf(master.ID), sweep.ClaimOf(vm.Tags), nil
+		default:
+			untagged = fmt.Errorf("the masters have lost the tag %s, so a destroy could not tell what is this cluster's; "+
+				"run `pulumi up --refresh` to put it back, and destroy again", names.OwnerTag)
 		}
 	}
-	return "", sweep.Claim{}, nil
+	return "", sweep.Claim{}, untagged
 }
