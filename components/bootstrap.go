@@ -1,6 +1,8 @@
 package components
 
 import (
+	"cmp"
+
 	"github.com/pulumi/pulumi-azure-native-sdk/compute/v2"
 	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -13,7 +15,9 @@ import (
 type BootstrapArgs struct {
 	// MachineArgs.Ignition is bootstrap.ign. It goes to a private blob, and the VM gets a short-lived link.
 	MachineArgs
-	// VMSize is the masters' default size if it is left out.
+	// Pool is the masters'. The bootstrap VM shares all of it but the size and type of the disk.
+	Pool Pool
+	// VMSize, if set, takes the place of the Pool's.
 	VMSize string
 	// AssetsCreatedAt is InstallAssets.CreatedAt.
 	AssetsCreatedAt pulumi.StringInput
@@ -43,7 +47,10 @@ type bootstrapInputs struct {
 
 // NewBootstrap declares a Bootstrap.
 func NewBootstrap(ctx *pulumi.Context, name string, args BootstrapArgs, opts ...pulumi.ResourceOption) (*Bootstrap, error) {
-	size := Pool{VMSize: args.VMSize, DiskSizeGB: schema.BootstrapDiskGB, DiskType: schema.BootstrapDiskType}
+	size := args.Pool
+	size.VMSize = cmp.Or(args.VMSize, size.VMSize)
+	size.DiskSizeGB = schema.BootstrapDiskGB
+	size.DiskType = schema.BootstrapDiskType
 	var check checker
 	check.machine(args.MachineArgs)
 	check.pool("Pool", &size, spec.DefaultMasterSize)

@@ -124,7 +124,7 @@ func NewCluster(ctx *pulumi.Context, name string, args ClusterArgs, opts ...pulu
 	}
 
 	c.setOutputs(ctx, p, base, boot, masters, ready)
-	return c, ctx.RegisterResourceOutputs(c, pulumi.Map{"apiUrl": c.APIURL, "infraId": p.failures.check(guard, p.facts.InfraID)})
+	return c, ctx.RegisterResourceOutputs(c, pulumi.Map{"apiUrl": c.APIURL, "infraId": p.failures.check(pulumi.String(p.facts.InfraID), guard)})
 }
 
 // NewWorkerPool adds a pool that the Args did not have. The preflight does not count
@@ -138,8 +138,16 @@ func (c *Cluster) NewWorkerPool(ctx *pulumi.Context, args Workers, opts ...pulum
 	if args.Infra {
 		check.Addf("Workers.Infra", "works only for a pool in ClusterArgs")
 	}
+	if args.Pool.MachineAPI && !c.workers.plan.servesIgnitionByName() {
+		check.Addf("Workers.Pool.MachineAPI", "with DNS.OnNodes needs such a pool in ClusterArgs too, which has new nodes join by name")
+	}
 	if err := check.Err("in Workers"); err != nil {
 		return nil, err
 	}
-	return c.workers.add(ctx, args, nil, opts...)
+	pool, err := c.workers.add(ctx, args, nil, opts...)
+	if err != nil {
+		return nil, err
+	}
+	// The cluster's own check does not wait for this pool.
+	return pool, pool.finish(ctx, c.workers.plan.failures.check(machineNames(pool.Machines), pool.steps...))
 }

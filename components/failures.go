@@ -12,9 +12,12 @@ import (
 // that from the program, and goes on to delete what the program no longer declares: a renamed
 // pool's old nodes, although the new ones never came. It deletes nothing after a program's error.
 type failures struct {
-	hook *pulumi.ErrorHook
-	// failed is set by the hook, and declared once the engine has answered for the last resource.
-	failed, declared atomic.Bool
+	hook   *pulumi.ErrorHook
+	failed atomic.Bool
+	// waiting counts the checks whose resources the engine has yet to answer for.
+	waiting atomic.Int32
+	// checked is set by the first check, which comes once the cluster is declared.
+	checked atomic.Bool
 }
 
 func watchFailures(ctx *pulumi.Context, name string) (*failures, error) {
@@ -24,7 +27,7 @@ func watchFailures(ctx *pulumi.Context, name string) (*failures, error) {
 		f.failed.Store(true)
 		// Under that flag the engine never answers for a replacement whose delete has failed, and only
 		// hanging up ends the wait. Without the flag, it ends the run itself during the pause.
-		if args.FailedOperation == "delete" && !f.declared.Load() {
+		if args.FailedOperation == "delete" && f.isDeclaring() {
 			const pause = 2 * time.Second
 			time.AfterFunc(pause, func() { _ = ctx.Close() })
 		}
@@ -46,10 +49,18 @@ func (f *failures) option() pulumi.ResourceOption {
 	})
 }
 
-// check returns an output that has the value once the engine has answered for the last resource, or else fails the program.
-func (f *failures) check(last pulumi.Resource, value string) pulumi.Output {
-	return last.URN().ApplyT(func(pulumi.URN) (string, error) {
-		f.declared.Store(true)
+func (f *failures) isDeclaring() bool { return !f.checked.Load() || f.waiting.Load() > 0 }
+
+// check returns an output that has the value once the engine has answered for the resources, or else fails the program.
+func (f *failures) check(value pulumi.Input, resources ...pulumi.Resource) pulumi.Output {
+	f.waiting.Add(1)
+	f.checked.Store(true)
+	var urns pulumi.URNArray
+	for _, r := range resources {
+		urns = append(urns, r.URN())
+	}
+	return urns.ToURNArrayOutput().ApplyT(func([]pulumi.URN) (any, error) {
+		f.waiting.Add(-1)
 		return value, f.err()
 	})
 }

@@ -49,11 +49,15 @@ func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, e
 		return nil, err
 	}
 	boot := &bootAssets{assets: assets, bootstrap: byAddress.BootstrapIgnition, master: byAddress.MasterIgnition, configServer: byAddress.Server}
-	// Once it has a MachineSet the cluster may reissue the certificate, without the address.
-	if slices.ContainsFunc(p.Workers, func(w Workers) bool { return w.Pool.MachineAPI }) {
+	if p.servesIgnitionByName() {
 		boot.configServer.Host = byName.Host
 	}
 	return boot, nil
+}
+
+// servesIgnitionByName is true with a MachineSet too, since the cluster may then reissue the certificate without the address.
+func (p *plan) servesIgnitionByName() bool {
+	return !p.DNS.OnNodes || slices.ContainsFunc(p.Workers, func(w Workers) bool { return w.Pool.MachineAPI })
 }
 
 func (p *plan) controlPlane(ctx *pulumi.Context, base *foundation, boot *bootAssets) (*ControlPlane, *BootstrapComplete, error) {
@@ -71,7 +75,7 @@ func (p *plan) controlPlane(ctx *pulumi.Context, base *foundation, boot *bootAss
 
 	bootstrap, err := NewBootstrap(ctx, name+"-bootstrap", BootstrapArgs{
 		MachineArgs:     base.masterArgs(boot.bootstrap),
-		VMSize:          p.Masters.Pool.VMSize,
+		Pool:            p.Masters.Pool,
 		AssetsCreatedAt: boot.assets.CreatedAt,
 	}, p.after(sweeper))
 	if err != nil {

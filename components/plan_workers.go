@@ -50,6 +50,9 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 		if err != nil {
 			return nil, err
 		}
+		if err := pool.finish(ctx, machineNames(pool.Machines)); err != nil {
+			return nil, err
+		}
 		if workers.Infra && workers.Pool.Replicas > 0 {
 			placement.Pools = append(placement.Pools, pool)
 			placement.Taints = append(placement.Taints, workers.Taints...)

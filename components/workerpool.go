@@ -58,14 +58,25 @@ type WorkerPool struct {
 	Machines []Machine
 	// LastRolled holds the last node that this run replaces, in this pool or one before it.
 	LastRolled []pulumi.Resource
+
+	// steps holds the nodes, or the MachineSet.
+	steps []pulumi.Resource
 }
 
 // NewWorkerPool declares a WorkerPool. To add one to a Cluster, use [Cluster.NewWorkerPool], which fills in the Args.
 func NewWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, opts ...pulumi.ResourceOption) (*WorkerPool, error) {
-	return newWorkerPool(ctx, name, args, nil, opts...)
+	w, err := newWorkerPool(ctx, name, args, nil, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return w, w.finish(ctx, machineNames(w.Machines))
 }
 
-// newWorkerPool reads the stamp unless the caller has, for all its pools at once.
+func (w *WorkerPool) finish(ctx *pulumi.Context, machines pulumi.Input) error {
+	return ctx.RegisterResourceOutputs(w, pulumi.Map{"machines": machines})
+}
+
+// newWorkerPool reads the stamp unless the caller has, for all its pools at once. The caller must finish the pool.
 func newWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *schema.VMComparison, opts ...pulumi.ResourceOption) (*WorkerPool, error) {
 	if err := args.complete(); err != nil {
 		return nil, err
@@ -76,14 +87,9 @@ func newWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *
 		return nil, err
 	}
 	if args.Pool.MachineAPI {
-		err = addMachineSet(ctx, name, args, child)
-	} else {
-		err = w.addMachines(ctx, name, args, live, child)
+		return w, w.addMachineSet(ctx, name, args, child)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return w, ctx.RegisterResourceOutputs(w, pulumi.Map{"machines": machineNames(w.Machines)})
+	return w, w.addMachines(ctx, name, args, live, child)
 }
 
 func (w *WorkerPool) addMachines(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *schema.VMComparison, child pulumi.ResourceOption) (err error) {
@@ -115,6 +121,7 @@ func (w *WorkerPool) addMachines(ctx *pulumi.Context, name string, args WorkerPo
 		if err != nil {
 			return err
 		}
+		w.steps = append(w.steps, node)
 		if outdated {
 			w.LastRolled = []pulumi.Resource{node}
 		}
@@ -127,8 +134,10 @@ type machineSetArgs struct {
 	ProviderSpec pulumi.StringOutput
 }
 
-func addMachineSet(ctx *pulumi.Context, name string, args WorkerPoolArgs, child pulumi.ResourceOption) error {
+func (w *WorkerPool) addMachineSet(ctx *pulumi.Context, name string, args WorkerPoolArgs, child pulumi.ResourceOption) error {
 	machine := description{MachineArgs: args.MachineArgs, pool: args.Pool}
 	set := machineSetArgs{WorkerPoolArgs: args, ProviderSpec: machine.providerSpec()}
-	return declare[schema.MachineSet](ctx, schema.TypeMachineSet, name, set, &step{}, child, pulumi.DeletedWith(args.Cluster))
+	declared := &step{}
+	w.steps = append(w.steps, declared)
+	return declare[schema.MachineSet](ctx, schema.TypeMachineSet, name, set, declared, child, pulumi.DeletedWith(args.Cluster))
 }

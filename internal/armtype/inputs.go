@@ -75,6 +75,15 @@ func (t Type) Outdated(live, inputs property.Map) bool {
 	})
 }
 
+// Shows reports whether a live resource has the very value that the inputs give at a path.
+func (t Type) Shows(live, inputs property.Map, path string) bool {
+	if property.Lookup(live, path) == nil && property.Lookup(live, properties+"."+path) == nil {
+		return false
+	}
+	changed := property.ChangedPaths(t.project(inputs, live, nil), inputs)
+	return !slices.ContainsFunc(changed, func(p string) bool { return property.Overlaps(path, p) })
+}
+
 // Updatable returns those of the inputs that a write to an existing resource can change.
 func (t Type) Updatable(inputs property.Map) property.Map {
 	return property.Without(inputs, slices.Concat(t.IDInputs(), t.fixed(), t.injected))

@@ -106,3 +106,16 @@ func TestAVMIsOutdatedOnlyByWhatCreationSets(t *testing.T) {
 		assert.Equal(t, want, Named(VM).Outdated(live, parse(t, inputs)), inputs)
 	}
 }
+
+func TestAVMShowsOnlyWhatItsReplyHolds(t *testing.T) {
+	const path = "storageProfile.osDisk.diskSizeGB"
+	wanted := parse(t, `{storageProfile: {osDisk: {diskSizeGB: 128}}}`)
+	for live, want := range map[string]bool{
+		`{properties: {storageProfile: {osDisk: {diskSizeGB: 128}}}}`: true,
+		`{properties: {storageProfile: {osDisk: {diskSizeGB: 256}}}}`: false,
+		`{properties: {storageProfile: {osDisk: {}}}}`:                false,
+	} {
+		assert.Equal(t, want, Named(VM).Shows(parse(t, live), wanted, path), live)
+	}
+	assert.False(t, Named(VM).Shows(nil, wanted, path), "a VM that is gone")
+}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,11 +68,23 @@ func TestTheLibrarysExampleInstallsACluster(t *testing.T) {
 	assert.Empty(t, s.Inventory())
 }
 
+func refuseVM(suffix string) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, "/virtualMachines/"+infra+"-"+suffix) {
+				http.Error(w, `{"error":{"code":"OperationNotAllowed","message":"Refused by the test"}}`, http.StatusBadRequest)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
 func TestOneProgramHoldsTwoClustersAndAPoolOfItsOwn(t *testing.T) {
 	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{Profile: arm.Profile{Quotas: map[string]int{arm.QuotaCores: 200}}}, "")
+	s := rig.NewStack(t, emulator.Options{Profile: arm.Profile{Quotas: map[string]int{arm.QuotaCores: 200}}, Middleware: refuseVM("broken-0")}, "")
 	useProgram(t, s, "tests/e2e/testdata/twoclusters/main.go")
-	s.Env = append(s.Env, "CLUSTERS=demo other")
+	s.Env = append(s.Env, "CLUSTERS=demo other", "POOL=batch")
 	s.Up()
 
 	s.Step(t, "both come up, and the program can use their kubeconfigs", func(t *testing.T) {
@@ -80,6 +93,14 @@ func TestOneProgramHoldsTwoClustersAndAPoolOfItsOwn(t *testing.T) {
 		var outputs struct{ Servers []string }
 		require.NoError(t, json.Unmarshal([]byte(stdoutOf(t, s, "stack", "output", "--json", "--show-secrets")), &outputs))
 		assert.Equal(t, []string{"https://api.demo.example.test:6443", "https://api.other.example.test:6443"}, outputs.Servers)
+	})
+
+	s.Step(t, "a renamed pool of its own keeps the old node while the new one fails", func(t *testing.T) {
+		s.Env = append(s.Env, "POOL=broken")
+		assert.Contains(t, s.Fail("up", "--skip-preview", "--continue-on-error"), "Refused by the test")
+		assert.Contains(t, s.ReadyNodes(), infra+"-batch-0")
+		s.Env = append(s.Env, "POOL=batch")
+		s.Up()
 	})
 
 	s.Step(t, "a cluster that the program drops is not deleted", func(t *testing.T) {

@@ -14,9 +14,11 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
@@ -94,6 +96,17 @@ func TestScalingAndResizing(t *testing.T) {
 			assert.NotContains(t, ready, vm, "a node leaves the cluster before its VM goes")
 			assert.Len(t, ready, 5, "only one of the three workers is away at a time")
 		}
+	})
+
+	s.Step(t, "nodes that were resized by hand stay once the stack file says the same", func(t *testing.T) {
+		s.Inspect(func(cloud *arm.Cloud, _ *guest.World) {
+			for _, name := range []string{"-new-0", "-new-1", "-new-2"} {
+				arm.Get[*arm.VM](cloud, rig.ID(group, armtype.VM, infra+name)).Properties.HardwareProfile.VMSize = "Standard_DS3_v2"
+			}
+		})
+		s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS3_v2, labels: {c: d}}]`)
+		assert.Empty(t, s.WritesDuring(func() { s.Run("up") }))
+		s.Run("preview", "--expect-no-changes")
 	})
 
 	s.Step(t, "a destroy ignores budgets", func(t *testing.T) {

@@ -140,3 +140,17 @@ workers:
 	assert.Equal(t, ours.text("storageProfile.osDisk.managedDisk.storageAccountType"), theirs.OSDisk.ManagedDisk.StorageAccountType)
 	assert.InDelta(t, ours.input("storageProfile.osDisk.diskSizeGB").NumberValue(), theirs.OSDisk.DiskSizeGB, 0)
 }
+
+func TestAProgramsOwnMachineSetNeedsNodesThatJoinByName(t *testing.T) {
+	args := leastArgs()
+	args.DNS = components.ClusterDNS{OnNodes: true, PublishRecords: true}
+	err := newGraph(t).run(func(ctx *pulumi.Context) error {
+		cluster, err := components.NewCluster(ctx, "cluster", args)
+		if err != nil {
+			return err
+		}
+		_, err = cluster.NewWorkerPool(ctx, components.Workers{Pool: spec.Pool{Name: "own", MachineAPI: true}})
+		return err
+	})
+	require.ErrorContains(t, err, "needs such a pool in ClusterArgs too")
+}

@@ -37,3 +37,24 @@ func compareVMs(ctx context.Context, call *provider.Call, query schema.VMQuery) 
 	}
 	return comparison, nil
 }
+
+// spareMatchingVM asks for no replacement for hardware that the VM has already, as after a resize by hand.
+// compareVMs has not named such VMs, so the program has not put them in a row, and all would go at once.
+func spareMatchingVM(ctx context.Context, call *provider.Call, changes []provider.Change) error {
+	for i, change := range changes {
+		isHardware := property.Overlaps(change.Path, "hardwareProfile") || property.Overlaps(change.Path, "storageProfile.osDisk")
+		if !change.Replace || !isHardware {
+			continue
+		}
+		c, err := call.Stamp(ctx)
+		if err != nil {
+			return err
+		}
+		live, err := find(ctx, c, call.ID)
+		if err != nil {
+			return err
+		}
+		changes[i].Replace = !armtype.Named(armtype.VM).Shows(live, call.Inputs, change.Path)
+	}
+	return nil
+}

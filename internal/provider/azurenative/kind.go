@@ -25,6 +25,8 @@ type kind struct {
 type hooks struct {
 	// mayCreate runs in Check, before a create or a replacement.
 	mayCreate func(ctx context.Context, call *provider.Call) error
+	// spare may find that some of a Diff's changes need no replacement after all.
+	spare func(ctx context.Context, call *provider.Call, changes []provider.Change) error
 	// mayLose runs before a replacement is planned, and before a deletion that is not part of a whole destroy.
 	mayLose func(ctx context.Context, call *provider.Call, id string, inputs object) error
 	// prepare runs before a resource is made, and finish after each write.
@@ -65,6 +67,11 @@ func (k *kind) Diff(ctx context.Context, call *provider.Call) ([]provider.Change
 	changes, err := k.changes(call)
 	if err != nil {
 		return nil, err
+	}
+	if k.spare != nil {
+		if err := k.spare(ctx, call, changes); err != nil {
+			return nil, err
+		}
 	}
 	changes = append(changes, lostMarks(call)...)
 	replaces := slices.ContainsFunc(changes, func(change provider.Change) bool { return change.Replace })

@@ -114,5 +114,5 @@ func checkAssetsAge(call *provider.Call, createdAt string) error {
 		return err
 	}
 	return fmt.Errorf("the install assets date from %s, and their certificates last 24 hours; renew them with `%s`",
-		createdAt, replaceCommand(call, schema.TypeInstallAssets))
+		createdAt, renewAssetsCommand(call))
 }

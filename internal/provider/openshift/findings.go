@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
@@ -137,8 +139,17 @@ func machineIDs(machines []schema.Machine) (ids []string) {
 	return ids
 }
 
-// replaceCommand replaces this stack's resource of a type.
-func replaceCommand(call *provider.Call, token string) string {
-	stack, _, _ := strings.Cut(call.URN, "::")
-	return fmt.Sprintf("pulumi up --replace '%s::**%s::*'", stack, token)
+// replaceCommand replaces the resource of a type that belongs to the caller's cluster. A Cluster names that
+// after its infra ID, and the caller likewise but for a suffix. In a program of parts it can have any name.
+func replaceCommand(call *provider.Call, token, suffix string) string {
+	urn, name := resource.URN(call.URN), "*"
+	if call.Guarded {
+		name = strings.TrimSuffix(urn.Name(), suffix)
+	}
+	return fmt.Sprintf("pulumi up --replace 'urn:pulumi:%s::**%s::%s'", urn.Stack(), token, name)
+}
+
+// renewAssetsCommand is for a Bootstrap or a BootstrapComplete to print.
+func renewAssetsCommand(call *provider.Call) string {
+	return replaceCommand(call, schema.TypeInstallAssets, "-bootstrap")
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
@@ -73,7 +72,7 @@ func (s stall) explain(ctx context.Context) {
 			s.In.API.Address, apiPort)
 	}
 	s.advise("A corrected mirror, proxy, CA, pull secret or manifest reaches the VMs only with new install assets. Renew them with `%s`, which makes the bootstrap VM and the masters anew.",
-		replaceCommand(s.Call, schema.TypeInstallAssets))
+		renewAssetsCommand(s.Call))
 	s.warnOfLink(linkExpires)
 }
 

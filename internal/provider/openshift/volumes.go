@@ -2,6 +2,7 @@ package openshift
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -64,6 +65,10 @@ func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
 		return err
 	}
 	group, claim, err := claimOfMasters(ctx, c, s.In.Masters)
+	// A program of parts need not give its resources an owner.
+	if errors.Is(err, errNoOwner) && !s.Guarded {
+		return nil
+	}
 	if err != nil || claim.Owner == "" {
 		return err
 	}
@@ -84,6 +89,9 @@ func (cs *clusters) recordVolumes(ctx context.Context, s readyStep) error {
 	return nil
 }
 
+var errNoOwner = errors.New("the masters have lost the tag " + names.OwnerTag + ", so a destroy could not tell what is this cluster's; " +
+	"run `pulumi up --refresh` to put it back, and destroy again")
+
 // claimOfMasters reads the owner from the stamp, since the state of an earlier release does not give it to ClusterReady.
 // The masters are ours if they go on to accept our kubeconfig.
 func claimOfMasters(ctx context.Context, c *stamp.Client, masters []schema.Machine) (armid.GroupID, sweep.Claim, error) {
@@ -97,8 +105,7 @@ func claimOfMasters(ctx context.Context, c *stamp.Client, masters []schema.Machi
 		case vm.Tags.Owner() != "":
 			return armid.GroupOf(master.ID), sweep.ClaimOf(vm.Tags), nil
 		default:
-			untagged = fmt.Errorf("the masters have lost the tag %s, so a destroy could not tell what is this cluster's; "+
-				"run `pulumi up --refresh` to put it back, and destroy again", names.OwnerTag)
+			untagged = errNoOwner
 		}
 	}
 	return "", sweep.Claim{}, untagged

@@ -1,4 +1,4 @@
-// Command twoclusters declares the clusters that CLUSTERS names, and gives the first a pool of its own.
+// Command twoclusters declares the clusters that CLUSTERS names, and gives the first the pool that POOL names.
 package main
 
 import (
@@ -30,7 +30,7 @@ func run(ctx *pulumi.Context) error {
 		if i > 0 {
 			continue
 		}
-		if _, err := cluster.NewWorkerPool(ctx, components.Workers{Pool: components.Pool{Name: "batch", Replicas: 1}}); err != nil {
+		if _, err := cluster.NewWorkerPool(ctx, components.Workers{Pool: components.Pool{Name: os.Getenv("POOL"), Replicas: 1}}); err != nil {
 			return err
 		}
 	}
