@@ -144,13 +144,14 @@ workers:
 func TestAProgramsOwnMachineSetNeedsNodesThatJoinByName(t *testing.T) {
 	args := leastArgs()
 	args.DNS = components.ClusterDNS{OnNodes: true, PublishRecords: true}
-	err := newGraph(t).run(func(ctx *pulumi.Context) error {
+	var refusal error
+	// The run itself fails later, since the mocks have no Ignition config to edit.
+	_ = newGraph(t).run(func(ctx *pulumi.Context) error {
 		cluster, err := components.NewCluster(ctx, "cluster", args)
-		if err != nil {
-			return err
+		if err == nil {
+			_, refusal = cluster.NewWorkerPool(ctx, components.Workers{Pool: spec.Pool{Name: "own", MachineAPI: true}})
 		}
-		_, err = cluster.NewWorkerPool(ctx, components.Workers{Pool: spec.Pool{Name: "own", MachineAPI: true}})
 		return err
 	})
-	require.ErrorContains(t, err, "needs such a pool in ClusterArgs too")
+	require.ErrorContains(t, refusal, "needs such a pool in ClusterArgs too")
 }

@@ -139,17 +139,18 @@ func machineIDs(machines []schema.Machine) (ids []string) {
 	return ids
 }
 
-// replaceCommand replaces the resource of a type that belongs to the caller's cluster. A Cluster names that
-// after its infra ID, and the caller likewise but for a suffix. In a program of parts it can have any name.
-func replaceCommand(call *provider.Call, token, suffix string) string {
-	urn, name := resource.URN(call.URN), "*"
+// replaceCommand replaces the resource of a type that belongs to the caller's cluster. In a Cluster its name
+// is the infra ID and a suffix. In a program of parts it can have any name.
+func replaceCommand(call *provider.Call, token, infraID, suffix string) string {
+	name := "*"
 	if call.Guarded {
-		name = strings.TrimSuffix(urn.Name(), suffix)
+		name = infraID + suffix
 	}
-	return fmt.Sprintf("pulumi up --replace 'urn:pulumi:%s::**%s::%s'", urn.Stack(), token, name)
+	return fmt.Sprintf("pulumi up --replace 'urn:pulumi:%s::**%s::%s'", resource.URN(call.URN).Stack(), token, name)
 }
 
 // renewAssetsCommand is for a Bootstrap or a BootstrapComplete to print.
 func renewAssetsCommand(call *provider.Call) string {
-	return replaceCommand(call, schema.TypeInstallAssets, "-bootstrap")
+	infraID := strings.TrimSuffix(resource.URN(call.URN).Name(), "-bootstrap")
+	return replaceCommand(call, schema.TypeInstallAssets, infraID, "")
 }

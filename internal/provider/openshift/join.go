@@ -5,6 +5,8 @@ import (
 	"crypto/x509"
 	"fmt"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
@@ -68,7 +70,7 @@ func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state schem
 	lost := fmt.Sprintf("the machine config server's certificate no longer covers %s, since the cluster has reissued it", s.In.Host)
 	if host == "" {
 		return state, fmt.Errorf("%s, so no node could join; set dns.publishRecords, or issue ours again with `%s`",
-			lost, replaceCommand(s.Call, "tls:index/locallySignedCert:LocallySignedCert", ""))
+			lost, replaceCommand(s.Call, "tls:index/locallySignedCert:LocallySignedCert", resource.URN(s.URN).Name(), "-config-server"))
 	}
 	if host != s.In.Host {
 		s.Warn(lost + "; new nodes will look up " + host)
