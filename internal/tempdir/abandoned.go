@@ -39,7 +39,7 @@ func RemoveAbandoned() error {
 func removeIfAbandoned(path string) error {
 	folder, err := open(path)
 	if err != nil {
-		return nil //nolint:nilerr // it is a link, another user's, or gone
+		return nil // it is a link, another user's, or gone
 	}
 	defer folder.Close()
 	info, err := folder.Stat()

@@ -90,7 +90,7 @@ func TestAMistakeThatReachedTheStateCanBeCorrected(t *testing.T) {
 		assert.Empty(t, rig.All[*arm.Image](s.Stamp), "no image is made from an unmarked blob")
 	})
 
-	s.Step(t, "the corrected stack installs", func(t *testing.T) {
+	s.Step(t, "the corrected stack installs", func(*testing.T) {
 		s.Edit(`image: null`)
 		s.Up()
 		s.RequireHealthy("worker-0", "worker-1")

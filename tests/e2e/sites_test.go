@@ -106,7 +106,7 @@ func TestALiveClusterMovesFromZoneToNode(t *testing.T) {
 		assert.Contains(t, dnsmasqOf(s, "worker-0"), "address=/apps.demo.example.test/"+s.Outputs().IngressAddress)
 	})
 
-	s.Step(t, "a worker joins afterwards", func(t *testing.T) {
+	s.Step(t, "a worker joins afterwards", func(*testing.T) {
 		s.Edit(`workers: [{name: worker, replicas: 2}]`)
 		s.Up()
 		s.RequireHealthy("worker-0", "worker-1")

@@ -118,7 +118,7 @@ func TestAnInstallThatStallsOnADeadResolverFinishesWithTheSitesOwn(t *testing.T)
 			"nothing is deleted for assets that could not be made")
 	})
 
-	s.Step(t, "the install begins again with the new resolver", func(t *testing.T) {
+	s.Step(t, "the install begins again with the new resolver", func(*testing.T) {
 		s.Edit(`cluster: {installer: null}`)
 		s.Up()
 		s.RequireHealthy()

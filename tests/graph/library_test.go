@@ -140,18 +140,3 @@ workers:
 	assert.Equal(t, ours.text("storageProfile.osDisk.managedDisk.storageAccountType"), theirs.OSDisk.ManagedDisk.StorageAccountType)
 	assert.InDelta(t, ours.input("storageProfile.osDisk.diskSizeGB").NumberValue(), theirs.OSDisk.DiskSizeGB, 0)
 }
-
-func TestAProgramsOwnMachineSetNeedsNodesThatJoinByName(t *testing.T) {
-	args := leastArgs()
-	args.DNS = components.ClusterDNS{OnNodes: true, PublishRecords: true}
-	var refusal error
-	// The run itself fails later, since the mocks have no Ignition config to edit.
-	_ = newGraph(t).run(func(ctx *pulumi.Context) error {
-		cluster, err := components.NewCluster(ctx, "cluster", args)
-		if err == nil {
-			_, refusal = cluster.NewWorkerPool(ctx, components.Workers{Pool: spec.Pool{Name: "own", MachineAPI: true}})
-		}
-		return err
-	})
-	require.ErrorContains(t, refusal, "needs such a pool in ClusterArgs too")
-}

@@ -151,7 +151,7 @@ func giveUpADrain(t *testing.T, tr *trial) {
 	tr.requireConverged(len(tr.ReadyNodes()))
 }
 
-func destroyWithoutSignIn(t *testing.T, tr *trial) {
+func destroyWithoutSignIn(_ *testing.T, tr *trial) {
 	env := tr.Env
 	tr.Env = append(slices.Clone(env), "ARM_CLIENT_SECRET=expired")
 	tr.requireRefusal("--run-program", "destroy")

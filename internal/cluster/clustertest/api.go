@@ -105,7 +105,9 @@ func (api *API) serve(r *http.Request) (status int, reply []byte) {
 		delete(api.objects, path.Dir(at))
 	case r.Method == http.MethodPost:
 		var created metav1.PartialObjectMetadata
-		assert.NoError(api.t, json.Unmarshal(body, &created))
+		if json.Unmarshal(body, &created) != nil {
+			return http.StatusBadRequest, nil
+		}
 		api.objects[at+"/"+created.Name] = body
 	case r.Method == http.MethodPut:
 		api.objects[strings.TrimSuffix(at, "/approval")] = body
@@ -114,9 +116,11 @@ func (api *API) serve(r *http.Request) (status int, reply []byte) {
 	case stored == nil:
 		return http.StatusNotFound, nil
 	case r.Method == http.MethodPatch:
-		var err error
-		api.objects[at], err = jsonpatch.MergePatch(stored, body)
-		assert.NoError(api.t, err)
+		patched, err := jsonpatch.MergePatch(stored, body)
+		if err != nil {
+			return http.StatusBadRequest, nil
+		}
+		api.objects[at] = patched
 	case r.Method == http.MethodDelete:
 		delete(api.objects, at)
 	}
