@@ -95,7 +95,7 @@ func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, o
 }
 
 // registerComponent returns the option for a component's children.
-// That has them wait for what the component depends on, which Pulumi does not pass down.
+// That gives them the component's dependencies and error hooks, which Pulumi does not pass down.
 func registerComponent(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts ...pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
 	options, err := pulumi.NewResourceOptions(opts...)
 	if err != nil {
@@ -104,6 +104,9 @@ func registerComponent(ctx *pulumi.Context, token, name string, component pulumi
 	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn))
 	for _, inputs := range options.DependsOnInputs {
 		child = pulumi.Composite(child, pulumi.DependsOnInputs(inputs))
+	}
+	if options.Hooks != nil {
+		child = pulumi.Composite(child, onError(options.Hooks.OnError...))
 	}
 	return child, ctx.RegisterComponentResource(token, name, component, opts...)
 }

@@ -36,17 +36,12 @@ func watchFailures(ctx *pulumi.Context, name string) (*failures, error) {
 	return f, err
 }
 
-// option puts the hook on a resource, or on a component's children.
-func (f *failures) option() pulumi.ResourceOption {
-	hooks := pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: []*pulumi.ErrorHook{f.hook}})
-	return pulumi.Transformations([]pulumi.ResourceTransformation{
-		func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
-			if _, custom := args.Resource.(pulumi.CustomResource); !custom {
-				return nil
-			}
-			return &pulumi.ResourceTransformationResult{Props: args.Props, Opts: append([]pulumi.ResourceOption{hooks}, args.Opts...)}
-		},
-	})
+// option puts the hook on a resource. A component of ours hands it down to its children.
+// A transformation would not do, since the SDK keeps the options of only the last one.
+func (f *failures) option() pulumi.ResourceOption { return onError(f.hook) }
+
+func onError(hooks ...*pulumi.ErrorHook) pulumi.ResourceOption {
+	return pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: hooks})
 }
 
 func (f *failures) isDeclaring() bool { return !f.checked.Load() || f.waiting.Load() > 0 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -135,11 +136,19 @@ func (s *Stack) Command(program string, args ...string) *exec.Cmd {
 	return command
 }
 
-// Try runs pulumi.
+// Try runs pulumi. A run that hangs is killed, and fails the test.
 func (s *Stack) Try(args ...string) (string, error) {
-	output, err := s.Command("pulumi", append(args, "--non-interactive")...).CombinedOutput()
-	s.Transcript += string(output)
-	return string(output), err
+	const limit = 10 * time.Minute
+	var output bytes.Buffer
+	command := s.Command("pulumi", append(args, "--non-interactive")...)
+	command.Stdout = &output
+	command.Stderr = &output
+	require.NoError(s.test(), command.Start())
+	watchdog := time.AfterFunc(limit, func() { KillTree(command.Process.Pid) })
+	err := command.Wait()
+	s.Transcript += output.String()
+	require.True(s.test(), watchdog.Stop(), "pulumi %v hung:\n%s", args, &output)
+	return output.String(), err
 }
 
 // Run runs pulumi, which must succeed.

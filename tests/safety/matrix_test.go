@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -96,6 +97,9 @@ func TestNoCommandLosesTheCluster(t *testing.T) {
 	var cells []cell
 	for _, s := range subjects {
 		assert.NotNil(t, outcomes[s.name], "outcomes.md needs a row for %s", s.name)
+		if s.resource.Provider != "" {
+			assert.Len(t, s.resource.ResourceHooks[resource.OnError], 1, "the program must hear when %s fails", s.name)
+		}
 		for _, c := range commands {
 			cells = append(cells, cell{subject: s, command: c, preview: true}, cell{subject: s, command: c})
 		}
