@@ -55,6 +55,10 @@ func NewCluster(ctx *pulumi.Context, name string, args ClusterArgs, opts ...pulu
 	if err := args.complete(); err != nil {
 		return nil, err
 	}
+	objects, err := args.objects()
+	if err != nil {
+		return nil, err
+	}
 	c := &Cluster{}
 	child, err := registerComponent(ctx, "openshift-azurestack:index:Cluster", name, c, opts...)
 	if err != nil {
@@ -62,7 +66,7 @@ func NewCluster(ctx *pulumi.Context, name string, args ClusterArgs, opts ...pulu
 	}
 
 	// Sign in, and fix the facts that the cluster keeps for life.
-	p, err := newPlan(ctx, name, args, child)
+	p, err := newPlan(ctx, name, args, objects, child)
 	if err != nil {
 		return nil, err
 	}
@@ -111,8 +115,18 @@ func NewCluster(ctx *pulumi.Context, name string, args ClusterArgs, opts ...pulu
 		return nil, err
 	}
 
+	// Remove what an interrupted run has left, and apply the manifests that may need the workers.
+	cleanup, err := p.cleanup(ctx, settings.API, inner)
+	if err != nil {
+		return nil, err
+	}
+	manifests, err := p.manifests(ctx, boot, settings.API, inner)
+	if err != nil {
+		return nil, err
+	}
+
 	// Wait for the cluster's operators, and carry out an upgrade.
-	ready, err := p.ready(ctx, masters, c.workers, inner)
+	ready, err := p.ready(ctx, masters, c.workers, inner, cleanup, manifests)
 	if err != nil {
 		return nil, err
 	}

@@ -42,8 +42,12 @@ type ClusterArgs struct {
 	Capabilities []string
 	// RegistryAccount has us make the image registry's storage, and not its operator.
 	RegistryAccount bool
-	// Manifests are added to the install, by file name. They are kept secret.
+	// Manifests holds YAML or JSON files by name. The cluster follows them at the install and afterwards. They are kept secret.
 	Manifests map[string]string
+	// MirrorResources holds the files that oc-mirror wrote, in the same way. Their mirrors also serve the install.
+	MirrorResources map[string]string
+	// Secrets are applied with the Manifests.
+	Secrets []spec.Secret
 
 	// SSHKey holds the nodes' public keys, one to a line. By default a key is generated.
 	SSHKey string

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
@@ -36,6 +38,8 @@ func (a *ClusterArgs) complete() error {
 		check.require(fmt.Sprintf("Principals[%d].ClientID", i), p.ClientID)
 		check.require(fmt.Sprintf("Principals[%d].ClientSecret", i), p.ClientSecret)
 	}
+	check.certificate("Settings.APICertificate", a.Settings.APICertificate, "api."+a.domain())
+	check.certificate("Settings.IngressCertificate", a.Settings.IngressCertificate, "*.apps."+a.domain())
 	if a.Update.Image != "" {
 		check.require("Update.Version", a.Update.Version)
 	}
@@ -47,6 +51,18 @@ func (a *ClusterArgs) complete() error {
 	check.duration("Timeouts.Cluster", &a.Timeouts.Cluster, spec.DefaultClusterTimeout)
 	check.duration("Timeouts.Rollout", &a.Timeouts.Rollout, spec.DefaultRolloutTimeout)
 	return check.Err("in ClusterArgs")
+}
+
+func (c *checker) certificate(field string, given spec.Certificate, name string) {
+	if given == (spec.Certificate{}) {
+		return
+	}
+	pair, err := pki.ReadPair([]byte(given.Chain+"\n"+given.Key), "", "")
+	if err != nil || pair.Key == nil || strings.Contains(given.Chain, "PRIVATE KEY") {
+		c.Addf(field, "needs certificates in Chain and a private key in Key, both as PEM")
+		return
+	}
+	c.Add(field, pair.CheckServing(name))
 }
 
 func (c *checker) masters(m *Masters) {

@@ -17,6 +17,8 @@ type ClusterReadyArgs struct {
 	// Update, if it has a version, is the release to bring the cluster to.
 	Update      Update
 	UpdateTerms UpdateTerms
+	// Certificates holds the chains that the API and the router present, as PEM, for Kubeconfig to trust.
+	Certificates []string
 	// Layout, if set, draws a warning when it leaves the live cluster's own pods without nodes.
 	Layout          Layout
 	LoadBalancerSKU string

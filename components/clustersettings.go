@@ -20,7 +20,7 @@ type ClusterSettingsArgs struct {
 	Timeout string
 }
 
-// ClusterSettings writes each setting that changes to the cluster, and waits until that has taken it up.
+// ClusterSettings writes each setting that differs in the cluster, and waits until that has taken it up.
 type ClusterSettings struct {
 	pulumi.CustomResourceState
 
@@ -30,6 +30,23 @@ type ClusterSettings struct {
 
 // NewClusterSettings declares ClusterSettings.
 func NewClusterSettings(ctx *pulumi.Context, name string, args ClusterSettingsArgs, opts ...pulumi.ResourceOption) (*ClusterSettings, error) {
+	return newClusterSettings(ctx, name, clusterSettingsArgs{ClusterSettingsArgs: args}, opts...)
+}
+
+// clusterSettingsArgs adds what only a whole Cluster gives.
+type clusterSettingsArgs struct {
+	ClusterSettingsArgs
+	objectArgs
+}
+
+// objectArgs is some of the administrator's objects.
+type objectArgs struct {
+	Objects      schema.Objects
+	Sources      map[string]string
+	Bootstrapped pulumi.StringInput
+}
+
+func newClusterSettings(ctx *pulumi.Context, name string, args clusterSettingsArgs, opts ...pulumi.ResourceOption) (*ClusterSettings, error) {
 	var check checker
 	check.api(args.API)
 	check.require("InfraID", args.InfraID)

@@ -25,6 +25,8 @@ type IdentityArgs struct {
 	Image     Image
 	// Resolvers, if set, names the VMs' DNS servers. Before bootstrap is over, a change to it or to NodeDNS adds one to Facts.Restarts.
 	Resolvers string
+	// Assets holds, by config path, a digest of each further setting that goes into the install assets. A change counts as one to Resolvers does.
+	Assets map[string]string
 	// ControlPlaneFaultDomains and StampFaultDomains are those that were asked for, or zero. Facts.MasterFaultDomains follows from them.
 	ControlPlaneFaultDomains int
 	StampFaultDomains        int

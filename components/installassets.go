@@ -21,6 +21,8 @@ type InstallAssetsArgs struct {
 	Settings      SettingsArgs
 	// Manifests holds further ones, by file name. They are kept secret.
 	Manifests pulumi.StringMap
+	// MirrorResources holds those that oc-mirror wrote. Their mirrors also serve the bootstrap machine.
+	MirrorResources pulumi.StringMap
 	// Registry is storage for the image registry. Without it, the operator makes its own.
 	Registry RegistryStorageArgs
 	// Restarts is Facts.Restarts. Alone among these, its change makes new assets, which a live cluster refuses.

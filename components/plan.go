@@ -1,15 +1,6 @@
 package components
 
-import (
-	"cmp"
-	"strconv"
-	"strings"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
-	"github.com/openshift-azurestack/openshift-azurestack/spec"
-)
+import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 // plan is all that a Cluster knows before its first write. Its methods declare the steps of the install.
 type plan struct {
@@ -19,6 +10,12 @@ type plan struct {
 	// facts is nil if the Identity has failed, or may not be created in this run.
 	facts *Facts
 	site  Site
+	// pullSecret is empty if a preview cannot know it.
+	pullSecret string
+	objects    userObjects
+	// collisions says, by ID, why some of the objects cannot be applied.
+	collisions map[string]string
+	roster     *roster
 
 	// common holds the options that every resource gets.
 	common        pulumi.ResourceOption
@@ -28,9 +25,13 @@ type plan struct {
 	root pulumi.Resource
 }
 
-func newPlan(ctx *pulumi.Context, name string, args ClusterArgs, child pulumi.ResourceOption) (_ *plan, err error) {
-	p := &plan{ClusterArgs: args, irreplaceable: &irreplaceable{}}
-	p.providers, err = newProviders(ctx, name, providerArgs{StampArgs: args.Stamp, KeepVolumes: args.KeepVolumes, Guarded: true}, child)
+func newPlan(ctx *pulumi.Context, name string, args ClusterArgs, objects userObjects, child pulumi.ResourceOption) (_ *plan, err error) {
+	p := &plan{ClusterArgs: args, objects: objects, irreplaceable: &irreplaceable{}}
+	if err := await(ctx.Context(), args.PullSecret.ToStringOutput(), &p.pullSecret); err != nil {
+		return nil, err
+	}
+	stamp := providerArgs{StampArgs: args.Stamp, KeepVolumes: args.KeepVolumes, DrainTimeout: args.Timeouts.Node, Guarded: true}
+	p.providers, err = newProviders(ctx, name, stamp, child)
 	if err != nil {
 		return nil, err
 	}
@@ -39,55 +40,12 @@ func newPlan(ctx *pulumi.Context, name string, args ClusterArgs, child pulumi.Re
 		return nil, err
 	}
 	p.common = pulumi.Composite(child, p.providers.Option(), p.failures.option(), p.irreplaceable.option())
-	p.identity, err = NewIdentity(ctx, name, args.identityArgs(), p.common, p.protection())
+	p.identity, err = NewIdentity(ctx, name, p.identityArgs(), p.common, p.protection())
 	if err != nil {
 		return nil, err
 	}
 	p.facts, err = p.identity.Await(ctx.Context())
 	return p, err
-}
-
-func (a *ClusterArgs) identityArgs() IdentityArgs {
-	publish, registry := "External", "operator"
-	if a.Network.Internal {
-		publish = "Internal"
-	}
-	if a.RegistryAccount {
-		registry = "blob"
-	}
-	existing := a.Network.Existing
-	args := IdentityArgs{
-		Name:                     a.Name,
-		BaseDomain:               a.BaseDomain,
-		InfraID:                  a.InfraID,
-		ResourceGroup:            a.ResourceGroup,
-		LoadBalancerSKU:          a.Network.LoadBalancerSKU,
-		NodeDNS:                  a.DNS.OnNodes,
-		Installer:                a.Installer,
-		Image:                    a.Image,
-		Resolvers:                schema.Resolvers(a.Network.DNSServers),
-		ControlPlaneFaultDomains: a.Masters.FaultDomains,
-		StampFaultDomains:        a.FaultDomains,
-		// These are compared with what a stack's state holds, so neither a key nor the form of a value may change.
-		Fixed: map[string]string{
-			"stamp.region":            a.Stamp.Region,
-			"stamp.faultDomains":      strconv.Itoa(cmp.Or(a.FaultDomains, spec.DefaultFaultDomains)),
-			"cluster.fips":            strconv.FormatBool(a.FIPS),
-			"cluster.publish":         publish,
-			"cluster.capabilities":    strings.Join(a.Capabilities, ", "),
-			"network.machineCidr":     a.Network.MachineCIDR,
-			"network.podCidr":         a.Network.PodCIDR,
-			"network.serviceCidr":     a.Network.ServiceCIDR,
-			"network.existing":        strings.TrimSpace(existing.ResourceGroup + " " + existing.VirtualNetwork + " " + existing.MasterSubnet + " " + existing.WorkerSubnet),
-			"registry.storage":        registry,
-			"controlPlane.vmSize":     a.Masters.Pool.VMSize,
-			"controlPlane.diskSizeGB": strconv.Itoa(a.Masters.Pool.DiskSizeGB),
-		},
-	}
-	if a.DNS.usesZone() {
-		args.Fixed["dns.zoneResourceGroup"] = a.DNS.ZoneResourceGroup
-	}
-	return args
 }
 
 // after gives a resource its place in the order. A whole destroy leaves it to the root, which goes by what

@@ -13,19 +13,22 @@ type bootAssets struct {
 	assets            *InstallAssets
 	bootstrap, master pulumi.StringInput
 	configServer      ConfigServerArgs
+	// bootstrapped lists the objects that the install makes from the administrator's files.
+	bootstrapped pulumi.StringInput
 }
 
 func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, error) {
 	name := p.facts.InfraID
 	args := InstallAssetsArgs{
-		Installer:     p.Installer,
-		Release:       p.facts.Release,
-		InfraID:       p.facts.InfraID,
-		ResourceGroup: p.facts.ResourceGroup,
-		Restarts:      p.facts.Restarts,
-		Topology:      p.topology(),
-		Settings:      p.settings(base),
-		Manifests:     pulumi.ToStringMap(p.Manifests),
+		Installer:       p.Installer,
+		Release:         p.facts.Release,
+		InfraID:         p.facts.InfraID,
+		ResourceGroup:   p.facts.ResourceGroup,
+		Restarts:        p.facts.Restarts,
+		Topology:        p.topology(),
+		Settings:        p.settings(base),
+		Manifests:       pulumi.ToStringMap(p.Manifests),
+		MirrorResources: pulumi.ToStringMap(p.MirrorResources),
 	}
 	if p.RegistryAccount {
 		storage, err := NewRegistryStorage(ctx, name, base.placement, p.protected(base.group))
@@ -39,8 +42,9 @@ func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, e
 		return nil, err
 	}
 	byName := ConfigServerArgs{Host: pulumi.String("api-int." + p.domain())}
+	boot := &bootAssets{assets: assets, bootstrap: assets.BootstrapIgnition, master: assets.MasterIgnition, configServer: byName, bootstrapped: bootstrapped(assets)}
 	if !p.DNS.OnNodes {
-		return &bootAssets{assets: assets, bootstrap: assets.BootstrapIgnition, master: assets.MasterIgnition, configServer: byName}, nil
+		return boot, nil
 	}
 
 	certificateArgs := ConfigServerCertificateArgs{Assets: assets, Domain: p.domain(), Address: base.balancers.InternalAddress}
@@ -48,7 +52,9 @@ func (p *plan) bootAssets(ctx *pulumi.Context, base *foundation) (*bootAssets, e
 	if err != nil {
 		return nil, err
 	}
-	boot := &bootAssets{assets: assets, bootstrap: byAddress.BootstrapIgnition, master: byAddress.MasterIgnition, configServer: byAddress.Server}
+	boot.bootstrap = byAddress.BootstrapIgnition
+	boot.master = byAddress.MasterIgnition
+	boot.configServer = byAddress.Server
 	if p.servesIgnitionByName() {
 		boot.configServer.Host = byName.Host
 	}

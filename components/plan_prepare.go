@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
 
 // prepare declares all that comes before the first write.
@@ -14,12 +16,19 @@ func (p *plan) prepare(ctx *pulumi.Context, name string) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := p.findCollisions(); err != nil {
+		return err
+	}
 	preflight, err := NewPreflight(ctx, name, p.preflightArgs(), p.after(p.identity))
 	if err != nil {
 		return err
 	}
+	p.roster, err = p.newRoster(ctx, preflight)
+	if err != nil {
+		return err
+	}
 	// Deleting first has the engine ask every resource's Diff before it replaces the root.
-	root, err := NewSweeper(ctx, p.facts.InfraID+"-leftovers", p.sweeperArgs(), p.protected(preflight), deleteFirst)
+	root, err := NewSweeper(ctx, p.facts.InfraID+"-leftovers", p.sweeperArgs(), p.protected(p.roster), deleteFirst)
 	if err != nil {
 		return err
 	}
@@ -55,6 +64,8 @@ func (p *plan) preflightArgs() PreflightArgs {
 		SSHKey:            p.SSHKey,
 		Proxy:             p.proxy(),
 		Mirrors:           p.Settings.Mirrors,
+		FolderMirrors:     p.objects.folderMirrors,
+		Registries:        manifest.Registries(p.pullSecret),
 		DNSServers:        p.Network.DNSServers,
 		NodeDNSDomains:    slices.Concat(slices.Sorted(maps.Keys(p.DNS.Forwarders)), slices.Sorted(maps.Keys(p.DNS.Overrides))),
 	}

@@ -1,9 +1,15 @@
 package components
 
-import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+import (
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/userfile"
+)
 
 func (p *plan) clusterSettings(ctx *pulumi.Context, base *foundation, boot *bootAssets, api ClusterAPI) (*ClusterSettings, error) {
-	return NewClusterSettings(ctx, p.facts.InfraID, ClusterSettingsArgs{
+	args := ClusterSettingsArgs{
 		API:           api,
 		InfraID:       p.facts.InfraID,
 		ResourceGroup: p.facts.ResourceGroup,
@@ -12,7 +18,39 @@ func (p *plan) clusterSettings(ctx *pulumi.Context, base *foundation, boot *boot
 		ConfigServer:  boot.configServer,
 		Installed:     boot.assets.Applied,
 		Timeout:       p.Timeouts.Rollout,
-	}, p.after(base.dns))
+	}
+	shapesNodes := func(key kube.Key) bool { return userfile.ShapesNodes(key) && !p.collides(key) }
+	objects := objectArgs{Objects: p.objects.inputs(shapesNodes), Sources: p.objects.sources(shapesNodes), Bootstrapped: boot.bootstrapped}
+	return newClusterSettings(ctx, p.facts.InfraID, clusterSettingsArgs{ClusterSettingsArgs: args, objectArgs: objects}, p.after(base.dns))
+}
+
+type manifestsArgs struct {
+	objectArgs
+	API                    ClusterAPI
+	InfraID, ResourceGroup string
+	Collisions             map[string]string
+	Installed              pulumi.StringMapInput
+	Timeout                string
+}
+
+// manifests declares the administrator's other objects. It is there even with none, to remove the last.
+func (p *plan) manifests(ctx *pulumi.Context, boot *bootAssets, api ClusterAPI, workers *step) (*step, error) {
+	others := func(key kube.Key) bool { return !userfile.ShapesNodes(key) && !p.collides(key) }
+	args := manifestsArgs{
+		objectArgs: objectArgs{
+			Objects:      p.objects.inputs(others),
+			Sources:      p.objects.sources(func(key kube.Key) bool { return others(key) || p.collides(key) }),
+			Bootstrapped: boot.bootstrapped,
+		},
+		API:           api,
+		InfraID:       p.facts.InfraID,
+		ResourceGroup: p.facts.ResourceGroup,
+		Collisions:    p.collisions,
+		Installed:     boot.assets.Applied,
+		Timeout:       p.Timeouts.Cluster,
+	}
+	manifests := &step{}
+	return manifests, declare[schema.Manifests](ctx, schema.TypeManifests, p.facts.InfraID, args, manifests, p.after(workers))
 }
 
 func (p *plan) settings(base *foundation) SettingsArgs {

@@ -113,7 +113,7 @@ func (p *plan) layout() (layout Layout) {
 	return layout
 }
 
-func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *workerPools, guard *step) (*ClusterReady, error) {
+func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *workerPools, after ...pulumi.Resource) (*ClusterReady, error) {
 	// A whole destroy calls this one's Delete, which comes first and signs in.
 	// If that fails, the destroy ends before the engine has dropped the rest from the state.
 	deletedItself := pulumi.DeletedWith(nil)
@@ -123,9 +123,16 @@ func (p *plan) ready(ctx *pulumi.Context, masters *ControlPlane, workers *worker
 		Masters:         masters.Machines,
 		Update:          p.Update,
 		UpdateTerms:     p.UpdateTerms,
+		Certificates:    p.chains(),
 		Layout:          p.layout(),
 		LoadBalancerSKU: p.facts.LoadBalancerSKU,
 		Timeout:         p.Timeouts.Cluster,
 		UpdateTimeout:   p.Timeouts.Rollout,
-	}, p.protected(guard), deletedItself)
+	}, p.protected(after...), deletedItself)
+}
+
+// chains returns those of the certificates that the cluster presents in place of its own.
+func (p *plan) chains() []string {
+	chains := []string{p.Settings.APICertificate.Chain, p.Settings.IngressCertificate.Chain}
+	return slices.DeleteFunc(chains, func(chain string) bool { return chain == "" })
 }

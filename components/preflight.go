@@ -36,6 +36,9 @@ type PreflightArgs struct {
 	SSHKey    string
 	Proxy     ProxyArgs
 	Mirrors   []Mirror
+	// FolderMirrors are those of oc-mirror's folder, and Registries, if set, those that the pull secret has a login for.
+	FolderMirrors []Mirror
+	Registries    []string
 	// DNSServers are the resolvers that our VNet hands out.
 	DNSServers []string
 	// NodeDNSDomains are those that node DNS forwards or overrides.

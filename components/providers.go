@@ -35,7 +35,8 @@ type StampArgs struct {
 // providerArgs adds what only a whole Cluster can keep its side of.
 type providerArgs struct {
 	StampArgs
-	KeepVolumes bool
+	KeepVolumes  bool
+	DrainTimeout string
 	// Guarded promises that every resource is DeletedWith one Sweeper. The plugins then
 	// refuse to delete what a live cluster needs, since only a partial destroy would ask them to.
 	Guarded bool

@@ -27,14 +27,27 @@ var (
 	sshRules = ruleSet{name: "ssh_in", port: sshPort, priority: 300}
 )
 
+// names returns those of so many rules.
+func (r ruleSet) names(count int) []string {
+	names := []string{r.name}
+	for i := 1; i < count; i++ {
+		names = append(names, fmt.Sprintf("%s_%d", r.name, i))
+	}
+	return names[:count]
+}
+
+// egressAddresses counts those that a public cluster's nodes may come from: the API's, and the outbound rule's.
+func egressAddresses(sku string) int {
+	if sku == SKUStandard {
+		return 2
+	}
+	return 1
+}
+
 // allow makes a rule for each source, since older stamps take no list of
 // prefixes. Name and priority follow the position, so two never collide in an update.
 func (r ruleSet) allow(ctx *pulumi.Context, name string, p Placement, nsg pulumi.StringInput, sources pulumi.StringArray, parent pulumi.ResourceOption) error {
-	for i, source := range sources {
-		rule := r.name
-		if i > 0 {
-			rule = fmt.Sprintf("%s_%d", r.name, i)
-		}
+	for i, rule := range r.names(len(sources)) {
 		options := []pulumi.ResourceOption{parent}
 		// The others come and go with a list in the stack file, which a parent's protection must not freeze.
 		if i > 0 || !r.needed {
@@ -48,7 +61,7 @@ func (r ruleSet) allow(ctx *pulumi.Context, name string, p Placement, nsg pulumi
 			Direction:                pulumi.String("Inbound"),
 			Access:                   pulumi.String("Allow"),
 			Protocol:                 pulumi.String("Tcp"),
-			SourceAddressPrefix:      source,
+			SourceAddressPrefix:      sources[i],
 			SourcePortRange:          pulumi.String("*"),
 			DestinationAddressPrefix: pulumi.String("*"),
 			DestinationPortRange:     pulumi.String(strconv.Itoa(r.port)),

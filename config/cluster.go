@@ -39,9 +39,16 @@ type Cluster struct {
 	Mirrors              []Mirror          `json:"mirrors"`
 	NTPServers           []string          `json:"ntpServers"`
 	ManifestsDir         string            `json:"manifestsDir"`
-	// Manifests holds the files of ManifestsDir, by name.
-	Manifests map[string]string
-	// ReleaseSignatures holds those of ReleaseSignatureFile, in base64, by key.
+	MirrorResourcesDir   string            `json:"mirrorResourcesDir"`
+	Certificates         Certificates      `json:"certificates"`
+	TrustedCABundle      string            `json:"trustedCaBundle"`
+	TrustedCABundleFile  string            `json:"trustedCaBundleFile"`
+	EncryptEtcd          bool              `json:"encryptEtcd"`
+	Secrets              []Secret          `json:"secrets"`
+	// Manifests holds the files of ManifestsDir, and MirrorResources those of MirrorResourcesDir, by name.
+	Manifests       map[string]string
+	MirrorResources map[string]string
+	// ReleaseSignatures holds those of ReleaseSignatureFile, and those of MirrorResourcesDir for ReleaseImage, in base64, by key.
 	ReleaseSignatures map[string]string
 }
 

@@ -68,21 +68,41 @@ func (c *checker) decodeStruct(path string, value any, target reflect.Value) {
 			continue
 		}
 		field := target.FieldByIndex(fields[i].Index)
-		if s, ok := object[key].(string); ok && fields[i].Tag.Get("config") == "verbatim" {
-			field.SetString(s)
-		} else {
-			c.decode(keyPath, object[key], field)
+		c.decode(keyPath, object[key], field)
+		if fields[i].Tag.Get("config") == "verbatim" {
+			restoreBlanks(object[key], field)
+		}
+	}
+}
+
+// restoreBlanks undoes the trimming of a string, or of a map's strings.
+func restoreBlanks(value any, target reflect.Value) {
+	switch given := value.(type) {
+	case string:
+		if target.Kind() == reflect.String {
+			target.SetString(given)
+		}
+	case map[string]any:
+		for key, entry := range given {
+			if s, isString := entry.(string); isString && target.Kind() == reflect.Map && !target.IsNil() {
+				target.SetMapIndex(reflect.ValueOf(key), reflect.ValueOf(s))
+			}
 		}
 	}
 }
 
 func (c *checker) unknownKey(path, key string, known []string) {
-	if feature, absent := absentFeatures[strings.ToLower(key)]; absent {
+	feature, absent := absentFeatures[strings.ToLower(key)]
+	nearest := problem.Nearest(key, known, 1)[0]
+	switch {
+	case absent:
 		c.failf(path, "Azure Stack Hub has no %s; remove this key", feature)
-	} else if strings.Contains(key, ".") {
+	case strings.Contains(key, "."):
 		c.failf(path, "is one key with a dot in it; remove it, and set it with `pulumi config set --path`")
-	} else {
-		c.failf(path, "is not a known key; the nearest is %s", problem.Nearest(key, known, 1)[0])
+	case problem.Resembles(key, nearest):
+		c.failf(path, "is not a known key; the nearest is %s", nearest)
+	default:
+		c.failf(path, "is not a known key; the keys here are %s", strings.Join(known, ", "))
 	}
 }
 
@@ -124,9 +144,8 @@ func (c *checker) decodeScalar(path string, value any, target reflect.Value) {
 		spelling = strconv.FormatBool(v)
 	case json.Number:
 		spelling = v.String()
-		// YAML has already turned 4.20 into 4.2.
-		if target.Kind() == reflect.String && strings.ContainsAny(spelling, ".eE") {
-			c.failf(path, "was read as a number, which may have lost digits; put it in quotes")
+		if target.Kind() == reflect.String {
+			c.numberForText(path, spelling)
 		}
 	default:
 		c.failf(path, "must be a single value, not a list or a map; put JSON in quotes")
@@ -151,6 +170,18 @@ func (c *checker) decodeScalar(path string, value any, target reflect.Value) {
 			return
 		}
 		target.SetString(spelling)
+	}
+}
+
+// numberForText is too late to see what was written: YAML has turned 4.20 into 4.2, and 0123 into 83.
+func (c *checker) numberForText(path, number string) {
+	switch {
+	case strings.ContainsAny(number, ".eE"):
+		c.failf(path, "was read as a number, which may have lost digits; put it in quotes")
+	case strings.HasPrefix(path, "cluster.tags.") || strings.HasPrefix(path, "workers["):
+		c.warnf(path, "was read as the number %s, which is not what is written if that starts with 0; put it in quotes", number)
+	default:
+		c.warnf(path, "was read as a number, which is not what is written if that starts with 0; put it in quotes")
 	}
 }
 

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -31,7 +32,8 @@ func Load(source Source) (*Config, error) {
 	c := &checker{getenv: source.Getenv}
 	cfg := &Config{}
 	c.decode("", parseValues(source.Values), reflect.ValueOf(cfg).Elem())
-	cfg.Warnings = plainTextWarnings(cfg, source)
+	c.warnings = append(c.warnings, plainTextWarnings(cfg, source)...)
+	c.size(source.Values)
 
 	c.stamp(&cfg.Stamp)
 	c.credentials(cfg)
@@ -42,13 +44,25 @@ func Load(source Source) (*Config, error) {
 	c.network(cfg)
 	c.dns(cfg)
 	c.surroundings(cfg)
+	c.certificates(cfg)
+	c.secrets(cfg.Cluster.Secrets)
 	c.tuning(cfg)
 	c.refuseSecrets(cfg)
 
 	if err := c.problems.Err("in Pulumi." + source.Stack + ".yaml"); err != nil {
 		return nil, err
 	}
+	cfg.Warnings = c.warnings
 	return cfg, nil
+}
+
+// size warns ahead of a limit that ends a run before this program can say a word.
+func (c *checker) size(values map[string]string) {
+	const near = 100_000
+	// Pulumi hands the config to the program in one variable of its environment.
+	if encoded, _ := json.Marshal(values); len(encoded) > near {
+		c.warnf("config", "takes %d kB, and Linux passes a program at most 128; give long values, such as CAs, by the keys that name a file", len(encoded)/1000)
+	}
 }
 
 func parseValues(values map[string]string) map[string]any {
@@ -69,6 +83,11 @@ func parseValues(values map[string]string) map[string]any {
 type checker struct {
 	getenv   func(string) string
 	problems problem.List
+	warnings []string
+}
+
+func (c *checker) warnf(path, format string, args ...any) {
+	c.warnings = append(c.warnings, path+": "+fmt.Sprintf(format, args...))
 }
 
 // failf masks what it quotes, since a secret may have been given to the wrong key.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func settingsAt(value reflect.Value, path, pattern string) (found []setting) {
 		}
 	case reflect.Map:
 		for name, entry := range value.Seq2() {
-			found = append(found, settingsAt(entry, path+"."+name.String(), rest)...)
+			found = append(found, settingsAt(entry, entryPath(path, name.String()), rest)...)
 		}
 		slices.SortFunc(found, func(a, b setting) int { return strings.Compare(a.path, b.path) })
 	case reflect.String:
@@ -37,4 +38,12 @@ func settingsAt(value reflect.Value, path, pattern string) (found []setting) {
 		}
 	}
 	return found
+}
+
+// entryPath quotes a key that has a dot, as `pulumi config set --path` needs it.
+func entryPath(path, key string) string {
+	if strings.Contains(key, ".") {
+		return fmt.Sprintf("%s[%q]", path, key)
+	}
+	return path + "." + key
 }

@@ -156,6 +156,7 @@ func (c *checker) trust(setting, fileSetting string, t *Trust) (path string, cou
 	}
 	certificates, err := pki.Certificates(data)
 	c.ok(path, err)
+	c.warnOfExpiry(path, certificates)
 	t.CABundle = pki.EncodeCertificates(certificates...)
 	return path, len(certificates)
 }

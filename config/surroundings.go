@@ -60,6 +60,7 @@ func (c *checker) surroundings(cfg *Config) {
 	c.capabilities(cfg)
 	c.release(cl)
 	c.manifests(cl)
+	c.mirrorResources(cl)
 }
 
 func (c *checker) mirror(path string, m *Mirror) {

@@ -11,6 +11,27 @@ type Settings struct {
 	StampCA CASource `pulumi:"stampCa"`
 	// OtherCAs are further CAs that the nodes trust, such as a proxy's or a mirror's.
 	OtherCAs []CASource `pulumi:"otherCas"`
+	// APICertificate is served for api.<domain>, and IngressCertificate for *.apps.<domain>, in place of the cluster's own.
+	// The cluster must trust the second, so put a private CA of its in OtherCAs.
+	APICertificate     Certificate `pulumi:"apiCertificate"`
+	IngressCertificate Certificate `pulumi:"ingressCertificate"`
+	// EncryptEtcd has the API servers encrypt Secrets, ConfigMaps, routes and tokens before they store them.
+	EncryptEtcd bool `pulumi:"encryptEtcd"`
+}
+
+// Certificate is what a server presents. Both fields are PEM.
+type Certificate struct {
+	// Chain has the server's own certificate first, followed by each one's issuer.
+	Chain string `pulumi:"chain"`
+	Key   string `pulumi:"key" secret:"always"`
+}
+
+// Secret is a Kubernetes Secret that the cluster is given.
+type Secret struct {
+	Namespace, Name string
+	// Type is Opaque by default.
+	Type string
+	Data map[string]string
 }
 
 // CAFileVariable names a file with the stamp's CA, for a stack file that names none.

@@ -43,6 +43,8 @@ func clusterArgs(cfg *config.Config) components.ClusterArgs {
 		Capabilities:    cluster.Capabilities,
 		RegistryAccount: cfg.Registry.Storage == config.RegistryBlob,
 		Manifests:       cluster.Manifests,
+		MirrorResources: cluster.MirrorResources,
+		Secrets:         secrets(cluster.Secrets),
 		SSHKey:          cluster.SSHKey,
 		Principals:      principals(cfg.Credentials),
 		Proxy:           spec.Proxy{HTTPProxy: cluster.Proxy.HTTPProxy, HTTPSProxy: cluster.Proxy.HTTPSProxy, NoProxy: cluster.Proxy.NoProxy},
@@ -126,7 +128,14 @@ func principals(credentials config.Credentials) (all []spec.Principal) {
 }
 
 func settings(cfg *config.Config) spec.Settings {
-	settings := spec.Settings{NTPServers: cfg.Cluster.NTPServers, StampCA: stampCA(cfg.Stamp)}
+	api, ingress := cfg.Cluster.Certificates.API, cfg.Cluster.Certificates.Ingress
+	settings := spec.Settings{
+		NTPServers:         cfg.Cluster.NTPServers,
+		StampCA:            stampCA(cfg.Stamp),
+		APICertificate:     spec.Certificate{Chain: api.Certificate, Key: api.Key},
+		IngressCertificate: spec.Certificate{Chain: ingress.Certificate, Key: ingress.Key},
+		EncryptEtcd:        cfg.Cluster.EncryptEtcd,
+	}
 	trust := func(setting string, t config.Trust) {
 		if t.CABundle != "" {
 			settings.OtherCAs = append(settings.OtherCAs, spec.CASource{Setting: setting, File: t.CABundleFile, PEM: t.CABundle})
@@ -137,7 +146,16 @@ func settings(cfg *config.Config) spec.Settings {
 		settings.Mirrors = append(settings.Mirrors, spec.Mirror{Source: m.Source, Mirrors: m.Mirrors})
 		trust(fmt.Sprintf("cluster.mirrors[%d].caBundle", i), m.Trust)
 	}
+	trust("cluster.trustedCaBundle", config.Trust{CABundle: cfg.Cluster.TrustedCABundle, CABundleFile: cfg.Cluster.TrustedCABundleFile})
+	trust("cluster.certificates.ingress", config.Trust{CABundle: ingress.Root})
 	return settings
+}
+
+func secrets(given []config.Secret) (all []spec.Secret) {
+	for _, s := range given {
+		all = append(all, spec.Secret(s))
+	}
+	return all
 }
 
 // stampCA leaves out what the environment gives, so that it is the same on every machine.

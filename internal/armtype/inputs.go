@@ -66,13 +66,21 @@ func (t Type) Matches(live, inputs property.Map) bool {
 }
 
 // Outdated reports whether a live resource differs from the inputs in something that only creation sets.
-func (t Type) Outdated(live, inputs property.Map) bool {
+func (t Type) Outdated(live, inputs property.Map) bool { return len(t.OutdatedPaths(live, inputs)) > 0 }
+
+// OutdatedPaths lists where it does.
+func (t Type) OutdatedPaths(live, inputs property.Map) []string {
 	seen := t.project(inputs, live, nil)
-	return slices.ContainsFunc(property.ChangedPaths(seen, inputs), func(path string) bool {
+	return slices.DeleteFunc(property.ChangedPaths(seen, inputs), func(path string) bool {
 		// What a stamp leaves out of its reply is taken as unchanged.
 		shown := property.Lookup(seen, path) != nil
-		return shown && slices.ContainsFunc(t.replace, func(p string) bool { return property.Overlaps(path, p) })
+		return !shown || !slices.ContainsFunc(t.replace, func(p string) bool { return property.Overlaps(path, p) })
 	})
+}
+
+// WithLive returns inputs with some paths as a live resource has them.
+func (t Type) WithLive(inputs, live property.Map, paths []string) property.Map {
+	return property.Overlay(inputs, t.project(inputs, live, nil), paths)
 }
 
 // Shows reports whether a live resource has the very value that the inputs give at a path.

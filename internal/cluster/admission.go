@@ -23,6 +23,8 @@ const settled = 10 * time.Minute
 // ErrNotRegistered says that a machine has no Node yet.
 var ErrNotRegistered = errors.New("has not registered")
 
+var errNotServing = errors.New("has no serving certificate yet")
+
 // admission is the one look at Nodes and CSRs that all waiting machines share.
 // It polls: during bootstrap, watches break each time the API moves.
 type admission struct {
@@ -77,6 +79,14 @@ func (c *Client) Joined(ctx context.Context, machines ...schema.Machine) error {
 	return nil
 }
 
+// Rejoined is Joined for a machine whose Node was restored. Its kubelet has its certificates still, and asks for none.
+func (c *Client) Rejoined(ctx context.Context, machine schema.Machine) error {
+	if err := c.Joined(ctx, machine); !errors.Is(err, errNotServing) {
+		return err
+	}
+	return nil
+}
+
 func (a *admission) whyNotJoined(name string) error {
 	node := a.nodes[name]
 	switch {
@@ -89,7 +99,7 @@ func (a *admission) whyNotJoined(name string) error {
 	case !isReady(node):
 		return errors.New("is not Ready")
 	}
-	return errors.New("has no serving certificate yet")
+	return errNotServing
 }
 
 func (c *Client) listNodesAndCSRs(ctx context.Context) error {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,12 +26,19 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/transport"
 )
 
-const apiPort = "6443"
+const (
+	apiPort = "6443"
+	// fieldManager is the name under which the server records the fields that we set. Clusters hold it, so it may not change.
+	fieldManager = "pulumi-resource-openshift"
+)
 
 // Client talks to one cluster. It uses client-go's REST layer alone: the
 // typed clientset would double the plugin's build time for a dozen paths.
 type Client struct {
+	config    *rest.Config
 	rest      *rest.RESTClient
+	kinds     kinds
+	answered  atomic.Pointer[time.Time]
 	admission admission
 }
 
@@ -60,7 +68,7 @@ func NewForConfig(config *rest.Config) (*Client, error) {
 	config.QPS = -1 // the server's own fairness rules apply
 	config.WarningHandler = rest.NoWarnings{}
 	client, err := rest.UnversionedRESTClientFor(config)
-	return &Client{rest: client}, err
+	return &Client{config: config, rest: client}, err
 }
 
 // proxyFor honours NO_PROXY by the cluster's names as well as by the address that we dial.
@@ -122,13 +130,17 @@ func read[T any](ctx context.Context, request *rest.Request) (object T, _ error)
 }
 
 func send(ctx context.Context, request *rest.Request, body any) error {
-	data, err := json.Marshal(body)
+	request, err := withBody(request, body)
 	if err != nil {
 		return err
 	}
+	return transport.Cause(request.Do(ctx).Error())
+}
+
+func withBody(request *rest.Request, body any) (*rest.Request, error) {
+	data, err := json.Marshal(body)
 	// Unless it is asked to be strict, the server drops a field that it does not know, and reports success.
-	request.Param("fieldValidation", metav1.FieldValidationStrict)
-	return transport.Cause(request.Body(data).Do(ctx).Error())
+	return request.Param("fieldValidation", metav1.FieldValidationStrict).Param("fieldManager", fieldManager).Body(data), err
 }
 
 func (c *Client) put(ctx context.Context, path string, object any) error {
@@ -147,16 +159,23 @@ func (c *Client) patch(ctx context.Context, key kube.Key, patch any) error {
 // final marks the server's verdict on a write as one that no waiting will change.
 func final(err error) error {
 	denied := apierrors.IsForbidden(err) && strings.Contains(err.Error(), "denied the request")
-	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || denied {
+	if isMalformed(err) || denied {
 		return RefusedError("the cluster refused a change: " + err.Error())
 	}
 	return err
 }
 
+// isMalformed also knows an apply that does not fit its kind's schema, which the server reports as a fault of its own.
+func isMalformed(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || err != nil && strings.Contains(err.Error(), "failed to create typed patch object")
+}
+
 // Delete removes an object. One that is already gone is no error.
 func (c *Client) Delete(ctx context.Context, key kube.Key) error {
-	if err := c.rest.Delete().AbsPath(key.Path()).Do(ctx).Error(); !apierrors.IsNotFound(err) {
-		return transport.Cause(err)
+	// Some kinds, such as a Job, would by default leave what they have made.
+	request := c.rest.Delete().AbsPath(key.Path()).Param("propagationPolicy", string(metav1.DeletePropagationBackground))
+	if err := request.Do(ctx).Error(); !apierrors.IsNotFound(err) {
+		return final(transport.Cause(err))
 	}
 	return nil
 }

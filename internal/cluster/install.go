@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
@@ -21,6 +23,19 @@ func oneLine(message string) string { return strings.Join(strings.Fields(message
 // Answers returns nil once an API server replies.
 func (c *Client) Answers(ctx context.Context) error {
 	_, err := read[version.Info](ctx, c.rest.Get().AbsPath("/version"))
+	return err
+}
+
+// AnswersAgain is Answers, but takes an answer from the last few seconds for one.
+func (c *Client) AnswersAgain(ctx context.Context) error {
+	const recent = 5 * time.Second
+	if last := c.answered.Load(); last != nil && time.Since(*last) < recent {
+		return nil
+	}
+	err := c.Answers(ctx)
+	if err == nil {
+		c.answered.Store(new(time.Now()))
+	}
 	return err
 }
 
@@ -78,21 +93,20 @@ func (c *Client) IngressAddress(ctx context.Context) (string, error) {
 	return router.Status.LoadBalancer.Ingress[0].IP, nil
 }
 
-// TrustIngress adds the router's CA to a kubeconfig, as the installer does at its end.
-func (c *Client) TrustIngress(ctx context.Context, kubeconfig string) (string, error) {
-	bundle, err := get(ctx, c, kube.RouterCA)
-	if apierrors.IsNotFound(err) {
-		return kubeconfig, nil
-	}
-	if err != nil {
-		return "", err
+// TrustIngress adds the router's CA to a kubeconfig, as the installer does at its end, and further chains.
+// A client takes any certificate that it is given for a root, so a chain needs no root of its own.
+func (c *Client) TrustIngress(ctx context.Context, kubeconfig string, chains ...string) (string, error) {
+	bundle, err := find(ctx, c, kube.RouterCA)
+	trusted := pki.ParseBundle(bundle.Data[kube.CABundleKey] + "\n" + strings.Join(chains, "\n")).PEM()
+	if err != nil || trusted == "" {
+		return kubeconfig, err
 	}
 	config, err := clientcmd.Load([]byte(kubeconfig))
 	if err != nil {
 		return "", errors.New("the installer's kubeconfig is unreadable")
 	}
 	for _, cluster := range config.Clusters {
-		cluster.CertificateAuthorityData = append([]byte(bundle.Data[kube.CABundleKey]+"\n"), cluster.CertificateAuthorityData...)
+		cluster.CertificateAuthorityData = append([]byte(trusted), cluster.CertificateAuthorityData...)
 	}
 	edited, err := clientcmd.Write(*config)
 	return string(edited), err

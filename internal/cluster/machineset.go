@@ -13,12 +13,31 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
 
-// ScaleMachineSet applies a set, and returns nil once it has just that many machines, all Ready.
-func (c *Client) ScaleMachineSet(ctx context.Context, set manifest.Object, replicas int) error {
-	if _, err := c.Apply(ctx, set); err != nil {
+// CompareMachineSet fills in the live set, and returns the patch. The set is missing if the change's Live stays nil.
+func (c *Client) CompareMachineSet(ctx context.Context, change *manifest.SetChange) (_ manifest.SetPatch, err error) {
+	change.Live, err = c.Read(ctx, change.Wanted.Key)
+	if err != nil {
+		return manifest.SetPatch{}, err
+	}
+	return change.Patch()
+}
+
+// ScaleMachineSet makes a change, and returns nil once the set has just the machines that it asks for, all Ready.
+func (c *Client) ScaleMachineSet(ctx context.Context, change manifest.SetChange) error {
+	patch, err := c.CompareMachineSet(ctx, &change)
+	if err != nil {
 		return err
 	}
-	return c.hasMachines(ctx, kube.MachineSets.Named(set.Name), replicas)
+	if _, err := c.ApplyOver(ctx, patch.Object, change.Live); err != nil {
+		return err
+	}
+	return c.hasMachines(ctx, kube.MachineSets.Named(patch.Name), patch.Replicas)
+}
+
+// HasOurMachineSet reports whether a set exists, and is one that we have written.
+func (c *Client) HasOurMachineSet(ctx context.Context, set kube.Ref[machinev1.MachineSet]) (bool, error) {
+	live, err := find(ctx, c, set)
+	return manifest.IsOurMachineSet(live), err
 }
 
 // RemoveMachineSet empties a set, and deletes it once the cluster has drained its nodes. Until then it returns what is left.

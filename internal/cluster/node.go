@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,79 +13,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
-	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 const uninitializedTaint = "node.cloudprovider.kubernetes.io/uninitialized"
-
-// Marks are the labels and taints that a pool gives its nodes.
-type Marks struct {
-	Labels map[string]string
-	Taints []spec.Taint
-}
-
-// nodePatch is a JSON merge patch, in which a nil label is removed.
-type nodePatch struct {
-	Metadata struct {
-		ResourceVersion string             `json:"resourceVersion,omitempty"`
-		Labels          map[string]*string `json:"labels,omitempty"`
-	} `json:"metadata"`
-	Spec struct {
-		Taints        *[]corev1.Taint `json:"taints,omitempty"`
-		Unschedulable bool            `json:"unschedulable,omitempty"`
-	} `json:"spec"`
-}
-
-// Mark replaces the marks that we set before with the wanted ones, and leaves all others.
-// It must be called until it returns nil: a new node gets its NoExecute taints last.
-func (c *Client) Mark(ctx context.Context, name string, before, wanted Marks) error {
-	if len(before.Labels)+len(before.Taints)+len(wanted.Labels)+len(wanted.Taints) == 0 {
-		return nil
-	}
-	node, err := get(ctx, c, kube.Nodes.Named(name))
-	if err != nil {
-		return err
-	}
-	var patch nodePatch
-	patch.Metadata.ResourceVersion = node.ResourceVersion // the list of taints is replaced whole
-	patch.Metadata.Labels = map[string]*string{}
-	for key := range before.Labels {
-		patch.Metadata.Labels[key] = nil
-	}
-	for key, value := range wanted.Labels {
-		patch.Metadata.Labels[key] = &value
-	}
-	// The pod that initializes a node tolerates NoSchedule, but hardly any NoExecute.
-	held, next := withoutEviction(wanted.Taints), wanted.Taints
-	uninitialized := slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == uninitializedTaint })
-	if uninitialized {
-		next = held
-	}
-	ours := slices.Concat(before.Taints, wanted.Taints, held)
-	taints := slices.DeleteFunc(node.Spec.Taints, func(live corev1.Taint) bool {
-		return slices.ContainsFunc(ours, func(t spec.Taint) bool { return t.Key == live.Key && t.Effect == string(live.Effect) })
-	})
-	taints = append(taints, manifest.Taints(next)...)
-	patch.Spec.Taints = &taints
-	if err := c.patch(ctx, kube.Nodes.Named(name).Key, patch); err != nil || slices.Equal(next, wanted.Taints) {
-		return err
-	}
-	return fmt.Errorf("%s is not initialized, so its NoExecute taints must wait", name)
-}
-
-// withoutEviction turns each NoExecute taint into a NoSchedule one, unless its key has that already.
-func withoutEviction(taints []spec.Taint) (held []spec.Taint) {
-	for _, taint := range taints {
-		if taint.Effect == string(corev1.TaintEffectNoExecute) {
-			taint.Effect = string(corev1.TaintEffectNoSchedule)
-		}
-		if !slices.ContainsFunc(held, func(t spec.Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }) {
-			held = append(held, taint)
-		}
-	}
-	return held
-}
 
 // IsReady reports whether a Node exists, and is Ready.
 func (c *Client) IsReady(ctx context.Context, name string) (bool, error) {
@@ -97,7 +28,8 @@ func (c *Client) IsReady(ctx context.Context, name string) (bool, error) {
 
 // Retire takes one step towards removing a node: cordon, evict, wait for its
 // volumes, delete. It returns what still holds the node, or nil once it is gone.
-func (c *Client) Retire(ctx context.Context, name string) error {
+// The incarnation is that of its VM, or empty if that is gone.
+func (c *Client) Retire(ctx context.Context, name, incarnation string) error {
 	ref := kube.Nodes.Named(name)
 	node, err := get(ctx, c, ref)
 	if apierrors.IsNotFound(err) {
@@ -107,9 +39,7 @@ func (c *Client) Retire(ctx context.Context, name string) error {
 		return err
 	}
 	if !node.Spec.Unschedulable {
-		var cordon nodePatch
-		cordon.Spec.Unschedulable = true
-		if err := c.patch(ctx, ref.Key, cordon); err != nil {
+		if err := c.patch(ctx, ref.Key, json.RawMessage(`{"spec":{"unschedulable":true}}`)); err != nil {
 			return err
 		}
 	}
@@ -120,6 +50,11 @@ func (c *Client) Retire(ctx context.Context, name string) error {
 		}
 		if attached := len(node.Status.VolumesAttached); attached > 0 {
 			return fmt.Errorf("%d volumes are still attached", attached)
+		}
+	}
+	if incarnation != "" {
+		if err := c.recordRetirement(ctx, name, incarnation); err != nil {
+			return err
 		}
 	}
 	return c.Delete(ctx, ref.Key)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/x509"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,23 +33,33 @@ func (c *Client) WorkerPointer(ctx context.Context) ([]byte, *x509.Certificate, 
 	return pointer.Data[userData], chain[0], err
 }
 
-func (c *Client) repoint(ctx context.Context, host string) error {
+// StalePointers returns the Secrets whose pointer config names another host, as they would be with this one.
+func (c *Client) StalePointers(ctx context.Context, host string) (stale []corev1.Secret, _ error) {
 	for _, role := range []string{names.Master, names.Worker} {
 		secret, err := get(ctx, c, kube.UserData(role))
 		if apierrors.IsNotFound(err) {
 			continue
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 		pointer, err := ignition.Repoint(secret.Data[userData], host)
-		if err == nil && !bytes.Equal(pointer, secret.Data[userData]) {
-			secret.Data[userData] = pointer
-			err = final(c.put(ctx, kube.UserData(role).Path(), secret))
-		}
 		if err != nil {
-			return err
+			return nil, fmt.Errorf("%s: %w", kube.UserData(role), err)
+		}
+		if !bytes.Equal(pointer, secret.Data[userData]) {
+			secret.Data[userData] = pointer
+			stale = append(stale, secret)
 		}
 	}
-	return nil
+	return stale, nil
+}
+
+// Repoint has the cluster's pointer configs name a host.
+func (c *Client) Repoint(ctx context.Context, host string) error {
+	stale, err := c.StalePointers(ctx, host)
+	for _, secret := range stale {
+		err = errors.Join(err, final(c.put(ctx, kube.Secrets.In(secret.Namespace).Named(secret.Name).Path(), secret)))
+	}
+	return err
 }

@@ -2,7 +2,10 @@ package cluster
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -10,33 +13,30 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 )
 
-// Change is a step from one set of settings to another.
-type Change struct {
-	Apply []manifest.Object
-	// Remove lists the settings whose objects are to be deleted.
-	Remove []manifest.Setting
-	// PointerHost, if set, becomes the host in the cluster's pointer configs.
-	PointerHost string
-	// Resumed says that an object which is already as wanted may have been
-	// written by a run that was killed before it had seen the change through.
+// Write is one change to one object.
+type Write struct {
+	kube.Key
+	Effect manifest.Effect
+	// Do makes it, and can be repeated.
+	Do func(context.Context) (changed bool, _ error)
+	// Resumed says that an earlier run may have made it, and ended before the cluster had taken it up.
 	Resumed bool
 }
 
-// Roll makes a change, and waits until the cluster has taken it up. Every part of it can be repeated.
-func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
+// Roll makes each batch of writes in turn, and waits until the nodes have taken them up.
+// Within a batch, a write that has to wait does not hold up the others.
+func (c *Client) Roll(ctx context.Context, wait *Wait, batches ...[]Write) error {
 	rollout := &rollout{client: c, before: map[string]string{}, patience: wait.patience(renderTime)}
-	for _, o := range change.Apply {
-		if err := c.applyOne(ctx, wait, rollout, o, change.Resumed); err != nil {
-			return err
+	for _, writes := range batches {
+		if len(writes) == 0 {
+			continue
 		}
-	}
-	for _, setting := range change.Remove {
-		if err := c.removeOne(ctx, wait, rollout, setting); err != nil {
-			return err
+		b := &batch{rollout: rollout, left: slices.Clone(writes)}
+		goal := writes[0].String()
+		if len(writes) > 1 {
+			goal = fmt.Sprintf("%d objects", len(writes))
 		}
-	}
-	if change.PointerHost != "" {
-		if err := wait.For(ctx, "the pointer configs", func(ctx context.Context) error { return c.repoint(ctx, change.PointerHost) }); err != nil {
+		if err := wait.For(ctx, goal, b.try); err != nil {
 			return err
 		}
 	}
@@ -46,36 +46,53 @@ func (c *Client) Roll(ctx context.Context, wait *Wait, change Change) error {
 	return c.awaitPools(ctx, wait, "the machine config pools to roll out", rollout.rendered)
 }
 
-func (c *Client) applyOne(ctx context.Context, wait *Wait, rollout *rollout, o manifest.Object, resumed bool) error {
-	if resumed && o.Effect.RollsNodes() {
-		rollout.needed = true
-	}
-	restart := resumed
-	return wait.For(ctx, o.Kind+" "+o.Name, func(ctx context.Context) error {
-		changed, err := rollout.track(ctx, o.Effect, func() (bool, error) { return c.Apply(ctx, o) })
-		restart = restart || changed
-		if err != nil || !restart || o.Effect != manifest.RestartsConsumers {
-			return err
-		}
-		return c.restartConsumers(ctx, o.Namespace, o.Name)
-	})
+// batch is the writes that are still to be made.
+type batch struct {
+	rollout *rollout
+	left    []Write
+	// advanced is when one last succeeded.
+	advanced time.Time
 }
 
-func (c *Client) removeOne(ctx context.Context, wait *Wait, rollout *rollout, setting manifest.Setting) error {
-	// An earlier run may have deleted it, and been killed before the pools had rolled.
-	if setting.Effect.RollsNodes() {
-		rollout.needed = true
+func (b *batch) try(ctx context.Context) error {
+	var left []Write
+	var obstacle, refusal error
+	for _, w := range b.left {
+		err := b.write(ctx, &w)
+		if err == nil {
+			b.advanced = time.Now()
+			continue
+		}
+		left = append(left, w)
+		if _, refused := errors.AsType[RefusedError](err); refused && refusal == nil {
+			refusal = fmt.Errorf("%s: %w", w, err)
+		} else if obstacle == nil {
+			obstacle = fmt.Errorf("%s: %w", w, err)
+		}
 	}
-	return wait.For(ctx, "the removal of "+setting.String(), func(ctx context.Context) error {
-		_, err := rollout.track(ctx, setting.Effect, func() (bool, error) {
-			live, err := c.Read(ctx, setting.Key)
-			if err != nil || live == nil {
-				return false, err
-			}
-			return true, c.Delete(ctx, setting.Key)
-		})
+	b.left = left
+	// The server takes a moment to see a new schema, and a webhook to see what it asks for.
+	const lag = 2 * time.Second
+	switch {
+	case refusal == nil:
+		return obstacle
+	case time.Since(b.advanced) < lag:
+		return errors.New(refusal.Error())
+	}
+	return refusal
+}
+
+func (b *batch) write(ctx context.Context, w *Write) error {
+	changed, err := b.rollout.track(ctx, w.Effect, func() (bool, error) { return w.Do(ctx) })
+	// A second try finds the object as wanted, and must still do the rest.
+	w.Resumed = w.Resumed || changed
+	if w.Resumed && w.Effect.RollsNodes() {
+		b.rollout.needed = true
+	}
+	if err != nil || !w.Resumed || w.Effect != manifest.RestartsConsumers {
 		return err
-	})
+	}
+	return b.rollout.client.restartConsumers(ctx, w.Namespace, w.Name)
 }
 
 // restartConsumers deletes the pods that took a Secret when they started. Their controllers make new ones.

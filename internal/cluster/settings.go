@@ -18,3 +18,9 @@ func (c *Client) TrustBundle(ctx context.Context) (string, error) {
 	bundle, err := find(ctx, c, kube.TrustBundle)
 	return bundle.Data[kube.CABundleKey], err
 }
+
+// Endpoints returns the document that tells the cluster where the stamp's services are, or "".
+func (c *Client) Endpoints(ctx context.Context) (string, error) {
+	config, err := find(ctx, c, kube.CloudConfig)
+	return config.Data[manifest.EndpointsKey], err
+}

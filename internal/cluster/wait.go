@@ -80,6 +80,17 @@ func (w *Wait) For(ctx context.Context, goal string, probe func(context.Context)
 	}
 }
 
+// Briefly is For, for what may never come about. After a while it gives up, and reports no error.
+func (w *Wait) Briefly(ctx context.Context, goal string, limit time.Duration, probe func(context.Context) error) error {
+	patience := w.patience(limit)
+	return w.For(ctx, goal, func(ctx context.Context) error {
+		if err := probe(ctx); err != nil && !patience.exhausted() {
+			return err
+		}
+		return nil
+	})
+}
+
 // patience bounds a part of a wait that the cluster either ends within minutes, or never does.
 type patience struct {
 	limit time.Duration

@@ -16,8 +16,8 @@ import (
 // Request is all that goes into a cluster's install assets.
 type Request struct {
 	manifest.Cluster
-	// Manifests holds the user's own, by file name.
-	Manifests map[string]string
+	// Manifests holds the user's own, by file name, and MirrorResources those of oc-mirror.
+	Manifests, MirrorResources map[string]string
 }
 
 // Generate runs `create manifests`, our edits and `create ignition-configs`
@@ -29,7 +29,11 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets schema.Insta
 		return assets, err
 	}
 	defer func() { err = errors.Join(err, w.Remove()) }()
-	env, err := w.prepare(r)
+	forInstaller, err := r.withFolderMirrors()
+	if err != nil {
+		return assets, err
+	}
+	env, err := w.prepare(forInstaller)
 	if err != nil {
 		return assets, err
 	}
@@ -83,7 +87,9 @@ func (r Request) collect(dir folder, randomID string) (assets schema.InstallAsse
 	if err != nil {
 		return assets, err
 	}
+	// The installer derives only some of them. The first ClusterSettings finds the others missing, and writes them.
 	assets.Applied = manifest.Digests(settings)
+	assets.Applied[schema.LiveManifestsKey] = "1"
 	edited, err := r.editBootstrap([]byte(assets.BootstrapIgnition), randomID)
 	assets.BootstrapIgnition = string(edited)
 	return assets, err

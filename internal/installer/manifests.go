@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -9,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
@@ -64,21 +64,12 @@ func overlayCloudConfig(dir folder, key string, values map[string]string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(document), &fields); err != nil {
+	edited, err := manifest.SetFields(document, values)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", cloudConfigFile, key, err)
 	}
-	for name, value := range values {
-		if value != "" {
-			fields[name], _ = json.Marshal(value) // a string always encodes
-		}
-	}
-	edited, err := json.MarshalIndent(fields, "", "\t")
-	if err != nil {
-		return nil, err
-	}
-	return edited, dir.edit(cloudConfigFile, func(fields map[string]any) error {
-		return unstructured.SetNestedField(fields, string(edited), "data", key)
+	return []byte(edited), dir.edit(cloudConfigFile, func(fields map[string]any) error {
+		return unstructured.SetNestedField(fields, edited, "data", key)
 	})
 }
 
@@ -95,13 +86,7 @@ func (r Request) editDNS(dir folder) error {
 
 // addOwn writes one object to a file, since bootstrap applies only one from each.
 func (r Request) addOwn(dir folder) error {
-	overrides := r.Stamp.Endpoints
-	endpoints, err := overlayCloudConfig(dir, "endpoints", map[string]string{
-		"activeDirectoryEndpoint": overrides.Login,
-		"tokenAudience":           overrides.Audience,
-		"graphEndpoint":           overrides.Graph,
-		"storageEndpointSuffix":   overrides.StorageSuffix,
-	})
+	endpoints, err := overlayCloudConfig(dir, manifest.EndpointsKey, manifest.EndpointFields(r.Stamp.Endpoints))
 	if err != nil {
 		return err
 	}
@@ -117,18 +102,6 @@ func (r Request) addOwn(dir folder) error {
 			name = "openshift/99_" + path.Base(name)
 		}
 		if err := dir.writeYAML(name+".yaml", o.JSON); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// addUsers comes last, and under a prefix, so that it neither suffers nor undoes our edits.
-func (r Request) addUsers(dir folder) error {
-	for name, document := range r.Manifests {
-		name = path.Base(name)
-		extension := path.Ext(name)
-		if err := dir.write("openshift/user-"+strings.TrimSuffix(name, extension)+strings.ToLower(extension), []byte(document)); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/pki"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
@@ -19,30 +20,30 @@ type Found struct {
 
 // Trust puts each CA down to a source. In doubt it takes one outside the stack file, so that the CA stays.
 func (f Found) Trust(offered Trust) Trust {
-	live := parse(f.Bundle)
+	live := pki.ParseBundle(f.Bundle)
 	stampPart, split := strings.CutSuffix(f.Bundle, f.Others)
 	had := slices.Clone(offered)
 	for i, source := range had {
-		had[i].PEM = parse(source.PEM).alsoIn(live).pem()
+		had[i].PEM = pki.ParseBundle(source.PEM).AlsoIn(live).PEM()
 	}
 	if had[0].Environment || had[0].File != "" {
 		had[0].PEM = stampPart
 	}
 
 	// What is left may be missing only from this machine's copy of a file, and any of them could be that file.
-	left := live.without(parse(had.Bundle()))
+	left := live.Without(pki.ParseBundle(had.Bundle()))
 	if split && f.OthersKnown {
-		left = left.alsoIn(parse(f.Others))
+		left = left.AlsoIn(pki.ParseBundle(f.Others))
 	}
 	for i, source := range had {
 		if i > 0 && source.File != "" {
-			had[i].PEM += left.pem()
+			had[i].PEM += left.PEM()
 		}
 	}
 
 	// The rest was written out in an earlier stack file, or else is an administrator's.
-	if rest := live.without(parse(had.Bundle())); len(rest) > 0 && f.Unedited {
-		had = append(had, spec.CASource{PEM: rest.pem()})
+	if rest := live.Without(pki.ParseBundle(had.Bundle())); len(rest) > 0 && f.Unedited {
+		had = append(had, spec.CASource{PEM: rest.PEM()})
 	}
 	return had
 }

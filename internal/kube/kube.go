@@ -2,6 +2,7 @@
 package kube
 
 import (
+	"cmp"
 	"path"
 	"reflect"
 
@@ -13,7 +14,10 @@ import (
 // Key locates an object. One without a Name stands for a collection.
 type Key struct {
 	metav1.TypeMeta
-	Namespace, Name string
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	// Resource is the kind's name in a path. If it is empty, that is the kind's plural.
+	Resource string `json:"-"`
 }
 
 // Path returns where the API keeps the object. It also stands for the object in a stack's state.
@@ -26,14 +30,25 @@ func (k Key) Collection() string {
 		root = "/api"
 	}
 	plural, _ := meta.UnsafeGuessKindToResource(k.GroupVersionKind())
+	resource := cmp.Or(k.Resource, plural.Resource)
 	if k.Namespace == "" {
-		return path.Join(root, k.APIVersion, plural.Resource)
+		return path.Join(root, k.APIVersion, resource)
 	}
-	return path.Join(root, k.APIVersion, "namespaces", k.Namespace, plural.Resource)
+	return path.Join(root, k.APIVersion, "namespaces", k.Namespace, resource)
 }
 
 // String names the object in a message.
 func (k Key) String() string { return k.Kind + " " + path.Join(k.Namespace, k.Name) }
+
+// ID stands for the object whatever its API version. Unlike String, it tells two groups' kinds of one name apart.
+func (k Key) ID() string {
+	return k.GroupVersionKind().GroupKind().String() + " " + path.Join(k.Namespace, k.Name)
+}
+
+// IsA reports whether the object is of the same kind as another, or as a collection.
+func (k Key) IsA(other Key) bool {
+	return k.GroupVersionKind().GroupKind() == other.GroupVersionKind().GroupKind()
+}
 
 // Ref is the Key of an object, or of a collection of objects, whose Go type is T.
 type Ref[T any] struct {

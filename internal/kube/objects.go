@@ -20,6 +20,7 @@ var (
 	PersistentVolumes = all[corev1.PersistentVolume](corev1.SchemeGroupVersion)
 	Pods              = all[corev1.Pod](corev1.SchemeGroupVersion)
 	Secrets           = all[corev1.Secret](corev1.SchemeGroupVersion)
+	Services          = all[corev1.Service](corev1.SchemeGroupVersion)
 	CSRs              = all[certv1.CertificateSigningRequest](certv1.SchemeGroupVersion)
 	StorageClasses    = all[storagev1.StorageClass](storagev1.SchemeGroupVersion)
 	SnapshotContents  = all[VolumeSnapshotContent](k8sschema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"})
@@ -41,6 +42,7 @@ const (
 
 // Objects of which a cluster has one.
 var (
+	APIServer       = all[configv1.APIServer](configv1.GroupVersion).Named("cluster")
 	ClusterVersion  = all[configv1.ClusterVersion](configv1.GroupVersion).Named("version")
 	DNS             = all[configv1.DNS](configv1.GroupVersion).Named("cluster")
 	Infrastructure  = all[configv1.Infrastructure](configv1.GroupVersion).Named("cluster")
@@ -49,18 +51,32 @@ var (
 	CloudCredential = all[operatorv1.CloudCredential](operatorv1.GroupVersion).Named("cluster")
 	Etcd            = all[operatorv1.Etcd](operatorv1.GroupVersion).Named("cluster")
 	Router          = all[operatorv1.IngressController](operatorv1.GroupVersion).In("openshift-ingress-operator").Named("default")
-	RouterService   = all[corev1.Service](corev1.SchemeGroupVersion).In("openshift-ingress").Named("router-default")
+	RouterService   = Services.In("openshift-ingress").Named("router-default")
 	Registry        = all[registryv1.Config](registryv1.GroupVersion).Named("cluster")
 
 	AdminAcks       = ConfigMaps.In(configNamespace).Named("admin-acks")
 	AdminGates      = ManagedConfigMaps.Named("admin-gates")
+	CloudConfig     = ConfigMaps.In(configNamespace).Named("cloud-provider-config")
 	BootstrapReport = ConfigMaps.In("kube-system").Named("bootstrap")
 	RouterCA        = ManagedConfigMaps.Named("default-ingress-cert")
 	// TrustBundle holds CAs that the nodes trust, whether or not the Proxy names it.
 	TrustBundle        = ConfigMaps.In(configNamespace).Named("user-ca-bundle")
 	PullSecret         = Secrets.In(configNamespace).Named("pull-secret")
+	RegistryKey        = Secrets.In("openshift-image-registry").Named("image-registry-private-configuration-user")
+	APICertificate     = Secrets.In(configNamespace).Named("azurestack-api-certificate")
+	RouterCertificate  = Secrets.In(RouterService.Namespace).Named("azurestack-ingress-certificate")
 	ConfigServerSecret = Secrets.In("openshift-machine-config-operator").Named("machine-config-server-tls")
 )
+
+// APIServerOperators are the configs of the operators that each encrypt their own part of etcd.
+var APIServerOperators = []Key{
+	all[operatorv1.KubeAPIServer](operatorv1.GroupVersion).Named("cluster").Key,
+	all[operatorv1.OpenShiftAPIServer](operatorv1.GroupVersion).Named("cluster").Key,
+	all[operatorv1.Authentication](operatorv1.GroupVersion).Named("cluster").Key,
+}
+
+// RecordsNamespace holds what we write down for our own next run.
+const RecordsNamespace = "kube-system"
 
 // DiskDriver is the CSI driver that makes a stamp's volumes.
 const DiskDriver = "disk.csi.azure.com"

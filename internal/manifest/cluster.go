@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/principal"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
@@ -33,9 +30,12 @@ type Cluster struct {
 	// ConfigServer has a certificate only once the cluster is live.
 	ConfigServer schema.ConfigServer
 
-	// EndpointsDocument, from the installer's cloud config, and Registry are known only at the install.
+	// HasOthersCAs says that somebody else has added to the live trust bundle.
+	HasOthersCAs bool
+	// EndpointsDocument is the one in the cloud config, with the stack file's overrides.
 	EndpointsDocument []byte
-	Registry          schema.RegistryStorage
+	// Registry is empty unless we make the registry's storage.
+	Registry schema.RegistryStorage
 }
 
 // OperatorZoneID spells the zone's ID for the ingress operator. ARM ignores letter
@@ -43,14 +43,6 @@ type Cluster struct {
 func (c Cluster) OperatorZoneID() string {
 	return armid.GroupOf(c.ZoneID).Resource(armtype.Zone, strings.ToLower(armid.Name(c.ZoneID)))
 }
-
-// TrustBundle returns the ConfigMap that holds just these CAs.
-func TrustBundle(certificates string) (Object, error) {
-	return newObject(kube.TrustBundle, corev1.ConfigMap{Data: map[string]string{kube.CABundleKey: certificates}})
-}
-
-// Trusted returns every private CA that the cluster needs.
-func (c Cluster) Trusted() string { return c.Stamp.CABundle + c.TrustBundle }
 
 // NoProxy adds the stamp's own hosts to the user's list. The installer adds
 // only the ARM endpoint, and as a URL, which matches nothing. Entra ID stays

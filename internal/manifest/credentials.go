@@ -116,7 +116,7 @@ func operatorSecretSettings() (rows []Setting) {
 			}
 			return c.secretWithLogin(login), nil
 		}
-		rows = append(rows, Setting{recipe: built(request.secret, build), When: InstallAndLater, Effect: RestartsConsumers})
+		rows = append(rows, Setting{recipe: built(request.secret, build), From: "credentials", When: InstallAndLater, Effect: RestartsConsumers})
 	}
 	return rows
 }

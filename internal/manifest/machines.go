@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -24,8 +25,8 @@ func MachineSetOf(set schema.MachineSet) kube.Ref[machinev1.MachineSet] {
 	return kube.MachineSets.Named(set.InfraID + "-" + set.Pool.Name)
 }
 
-// MachineSet returns a pool's set. As a patch, it removes the former labels.
-func MachineSet(set schema.MachineSet, formerLabels map[string]string, region string) (Object, error) {
+// MachineSet returns a pool's set.
+func MachineSet(set schema.MachineSet, region string) (Object, error) {
 	providerSpec, err := completeProviderSpec(set.ProviderSpec, region)
 	if err != nil {
 		return Object{}, err
@@ -50,8 +51,7 @@ func MachineSet(set schema.MachineSet, formerLabels map[string]string, region st
 			},
 		},
 	}
-	blanks := orNullEach(formerLabels, "spec", "template", "spec", "metadata", "labels")
-	return newObject(ref, wanted, append(blanks, orNull("spec", "template", "spec", "taints"))...)
+	return newObject(ref, wanted)
 }
 
 // completeProviderSpec adds to a machine's description what the provider and the cluster know.
@@ -68,15 +68,18 @@ func completeProviderSpec(described, region string) ([]byte, error) {
 	return json.Marshal(machine)
 }
 
-// EmptyMachineSet returns the patch that takes all of a set's machines away.
-func EmptyMachineSet(ref kube.Ref[machinev1.MachineSet]) (Object, error) {
-	return newObject(ref, machinev1.MachineSet{Spec: machinev1.MachineSetSpec{Replicas: new(int32(0))}})
-}
-
 // Taints returns taints in Kubernetes' own type.
 func Taints(taints []spec.Taint) (converted []corev1.Taint) {
 	for _, t := range taints {
 		converted = append(converted, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
 	}
 	return converted
+}
+
+// ReplaceTaints returns a list with the next taints in place of those that have the key and effect of one of ours.
+func ReplaceTaints(live, ours, next []corev1.Taint) []corev1.Taint {
+	others := slices.DeleteFunc(slices.Clone(live), func(taint corev1.Taint) bool {
+		return slices.ContainsFunc(ours, func(t corev1.Taint) bool { return t.MatchTaint(&taint) })
+	})
+	return append(others, next...)
 }

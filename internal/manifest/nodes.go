@@ -22,8 +22,8 @@ type nodeConfig struct {
 	kernelArguments []string
 }
 
-// machineConfigs returns a row for each role, under the name 99-<role>-<suffix>.
-func machineConfigs(suffix string, when When, build func(Cluster) (nodeConfig, error)) []Setting {
+// machineConfigs returns a row like the model for each role, under the name 99-<role>-<suffix>.
+func machineConfigs(suffix string, build func(Cluster) (nodeConfig, error), model Setting) []Setting {
 	row := func(role string, effect Effect) Setting {
 		forRole := func(c Cluster) (*mcfgv1.MachineConfig, error) {
 			config, err := build(c)
@@ -36,7 +36,10 @@ func machineConfigs(suffix string, when When, build func(Cluster) (nodeConfig, e
 				Spec:       mcfgv1.MachineConfigSpec{Config: runtime.RawExtension{Raw: raw}, KernelArguments: config.kernelArguments},
 			}, err
 		}
-		return Setting{recipe: built(kube.MachineConfigs.Named("99-"+role+"-"+suffix), forRole), When: when, Effect: effect, Removal: Delete}
+		setting := model
+		setting.recipe = built(kube.MachineConfigs.Named("99-"+role+"-"+suffix), forRole)
+		setting.Effect = effect
+		return setting
 	}
 	return []Setting{row(names.Master, RollsMasters), row(names.Worker, RollsWorkers)}
 }
@@ -79,10 +82,6 @@ func sshKeys(c Cluster) (nodeConfig, error) {
 	config := ignition.New()
 	config.Passwd.Users = []types.PasswdUser{{Name: schema.AdminUser, SSHAuthorizedKeys: []types.SSHAuthorizedKey{keys}}}
 	return nodeConfig{ignition: config}, nil
-}
-
-func endpoints(c Cluster) (nodeConfig, error) {
-	return nodeConfig{ignition: ignition.Endpoints(c.EndpointsDocument)}, nil
 }
 
 // serialConsole names the screen too, which the serial port alone would blank. The last console gets systemd's messages.

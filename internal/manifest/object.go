@@ -67,15 +67,6 @@ func newObject[T any](ref kube.Ref[T], value T, blanks ...blank) (Object, error)
 	return fromFields(ref.Key, patch, blanks)
 }
 
-// FromLive returns the Object that would give a live object's contents, for a comparison of digests.
-func FromLive(key kube.Key, live json.RawMessage) (Object, error) {
-	contents, err := jsonpatch.MergePatch(live, []byte(`{"metadata":null,"status":null}`))
-	if err != nil {
-		return Object{}, err
-	}
-	return fromFields(key, contents, nil)
-}
-
 func fromFields(key kube.Key, document []byte, blanks []blank) (Object, error) {
 	var object unstructured.Unstructured
 	if err := json.Unmarshal(document, &object.Object); err != nil {

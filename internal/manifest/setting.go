@@ -4,15 +4,24 @@ import (
 	"slices"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Setting is a row of the table in settings.go: one object that we keep in a cluster.
 type Setting struct {
 	recipe
+	// From names the key in the stack file that it follows.
+	From    string
 	When    When
 	Effect  Effect
 	Removal Removal
+	// Gentle lists the fields whose change the nodes take without a reboot.
+	Gentle []string
+	// Renewed says that the cluster may write the object anew by itself, so that other contents are no drift.
+	Renewed bool
+	// OnlyOurs lists the fields that are ours, in an object that an administrator's manifest may set the rest of.
+	OnlyOurs func(Cluster) []string
 }
 
 // When says when we write an object.
@@ -35,6 +44,9 @@ const (
 	NoEffect Effect = iota
 	// RestartsConsumers has us delete the pods that read a Secret when they started.
 	RestartsConsumers
+	// ChangesAPIServers and ChangesRouter have operators replace those pods.
+	ChangesAPIServers
+	ChangesRouter
 	// RollsMasters renders a new config for the masters' pool, RollsWorkers for every other pool, and RollsAllNodes for all.
 	RollsMasters
 	RollsWorkers
@@ -60,8 +72,8 @@ const (
 	Keep Removal = iota
 	// Delete is for what the nodes would otherwise go on using.
 	Delete
-	// DeleteIfUnedited is Delete, unless somebody else has written to the object.
-	DeleteIfUnedited
+	// TakeOut is for a shared object, which loses only our entries.
+	TakeOut
 )
 
 // recipe says how to build one object.
@@ -69,6 +81,8 @@ type recipe struct {
 	kube.Key
 	// build returns nil if the cluster needs no such object.
 	build func(Cluster) (*Object, error)
+	// share is set for an object that also holds others' entries.
+	share *sharing
 }
 
 // built makes a recipe from a function that returns nil if the cluster needs no such object.
@@ -83,13 +97,26 @@ func built[T any](ref kube.Ref[T], build func(Cluster) (*T, error), blanks ...bl
 	}}
 }
 
-// SettingAt returns the row for a path in a stack's state.
-func SettingAt(path string) (Setting, bool) {
-	i := slices.IndexFunc(settings, func(s Setting) bool { return s.Path() == path })
-	if i < 0 {
-		return Setting{}, false
+// Settings returns the rows that follow the stack file for the cluster's life, in the order in which they are written.
+func Settings() []Setting {
+	return slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool { return s.When == InstallOnly })
+}
+
+// Build returns the object as it would be with nobody else's entries in it, or nil if the cluster needs none.
+func (s Setting) Build(c Cluster) (*Object, error) {
+	object, err := s.build(c)
+	if object != nil {
+		object.Effect = s.Effect
 	}
-	return settings[i], true
+	return object, err
+}
+
+// Reboots reports whether a change to some fields of the object reboots nodes.
+func (s Setting) Reboots(fields []string) bool {
+	isHarsh := func(field string) bool {
+		return !slices.ContainsFunc(s.Gentle, func(gentle string) bool { return property.Overlaps(field, gentle) })
+	}
+	return s.Effect.RollsNodes() && slices.ContainsFunc(fields, isHarsh)
 }
 
 // AtInstall returns the objects that we add to the installer's manifests.
@@ -103,12 +130,11 @@ func (c Cluster) objects(when When) (objects []Object, _ error) {
 		if s.When != when && s.When != InstallAndLater {
 			continue
 		}
-		object, err := s.build(c)
+		object, err := s.Build(c)
 		if err != nil {
 			return nil, err
 		}
 		if object != nil {
-			object.Effect = s.Effect
 			objects = append(objects, *object)
 		}
 	}

@@ -10,36 +10,48 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-// settings is every object that we keep in a cluster. Changes are written in this order.
+// settings is every object that we keep in a cluster. Changes are written in this order, and removals come after them.
 var settings = slices.Concat(
 	[]Setting{
-		{recipe: built(kube.ConfigServerSecret, configServerSecret), When: LaterOnly, Effect: RestartsConsumers},
+		{recipe: built(kube.ConfigServerSecret, configServerSecret), From: "dns.mode", When: LaterOnly, Effect: RestartsConsumers, Renewed: true},
 	},
 	operatorSecretSettings(),
-	machineConfigs("azurestack-dns", InstallAndLater, nodeDNS),
-	machineConfigs("azurestack-ntp", InstallAndLater, timeServers),
+	machineConfigs("azurestack-dns", nodeDNS, Setting{From: "dns.mode", When: InstallAndLater, Removal: Delete}),
+	machineConfigs("azurestack-ntp", timeServers, Setting{From: "cluster.ntpServers", When: InstallAndLater, Removal: Delete}),
+	machineConfigs("azurestack-endpoints", endpoints, Setting{From: "stamp.endpoints", When: InstallAndLater}),
+	machineConfigs("ssh", sshKeys, Setting{From: "cluster.sshKey", When: LaterOnly, Gentle: everyField}),
 	[]Setting{
-		{recipe: built(kube.RouterService, routerService), When: InstallAndLater},
-		{recipe: built(kube.PullSecret, pullSecret), When: LaterOnly, Effect: RollsAllNodes},
-		{recipe: built(kube.TrustBundle, trustBundle), When: LaterOnly, Effect: RollsAllNodes, Removal: DeleteIfUnedited},
-		{recipe: built(kube.Proxy, proxy, proxyFields...), When: LaterOnly, Effect: RollsAllNodes},
-		{recipe: built(kube.MirrorSets.Named("image-digest-mirror"), mirrors), When: LaterOnly, Effect: RollsAllNodes, Removal: Delete},
-	},
-	machineConfigs("ssh", LaterOnly, sshKeys),
-	[]Setting{
-		{recipe: built(kube.DNS, publicZone, orNull("spec", "publicZone")), When: LaterOnly},
+		{recipe: shared(kube.CloudConfig, endpointEntries, cloudConfig), From: "stamp.endpoints", When: LaterOnly, Effect: RollsAllNodes},
+		{recipe: built(kube.RouterService, routerService), From: "dns.mode", When: InstallAndLater},
+		{recipe: shared(kube.PullSecret, registries, pullSecret), From: "cluster.pullSecret", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField},
+		{recipe: shared(kube.TrustBundle, fingerprints, trustBundle), From: "cluster.trustedCaBundle", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField, Removal: Delete},
+		{recipe: shared(kube.Proxy, noEntries, proxy), From: "cluster.proxy", When: LaterOnly, Effect: RollsAllNodes, Gentle: []string{"spec.trustedCA"}},
+		{recipe: built(MirrorSet, mirrors), From: "cluster.mirrors", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField, Removal: Delete},
+		{recipe: built(kube.DNS, publicZone, orNull("spec", "publicZone")), From: "dns.mode", When: LaterOnly},
+		// An administrator may give the registry the account's other key.
+		{recipe: built(kube.RegistryKey, registryKey), From: "registry.storage", When: InstallAndLater, Renewed: true, OnlyOurs: registryFields("data")},
 
-		{recipe: built(credentialOperatorConfig, manualCredentials), When: InstallOnly},
-		{recipe: built(kube.Namespaces.Named(kube.RouterService.Namespace), routerNamespace), When: InstallOnly},
-		{recipe: built(kube.StorageClasses.Named("azurestack-standard"), storageClass(spec.StandardDisk)), When: InstallOnly},
-		{recipe: built(kube.StorageClasses.Named("azurestack-premium"), storageClass(spec.PremiumDisk)), When: InstallOnly},
-		{recipe: built(registryKeySecret, registryKey), When: InstallOnly},
-		{recipe: built(kube.Registry, registry), When: InstallOnly},
+		{recipe: built(kube.APICertificate, apiCertificate), From: "cluster.certificates.api", When: LaterOnly, Effect: ChangesAPIServers, Removal: Delete},
+		{recipe: shared(kube.APIServer, apiServerFields, apiServer), From: "cluster.certificates.api or cluster.encryptEtcd", When: LaterOnly, Effect: ChangesAPIServers, Removal: TakeOut, OnlyOurs: apiServerFields},
+		{recipe: built(kube.RouterCertificate, routerCertificate), From: "cluster.certificates.ingress", When: LaterOnly, Effect: ChangesRouter, Removal: Delete},
+		{recipe: shared(kube.Router, routerFields, router), From: "cluster.certificates.ingress", When: LaterOnly, Effect: ChangesRouter, Removal: TakeOut, OnlyOurs: routerFields},
+
+		{recipe: built(credentialOperatorConfig, manualCredentials), From: "credentials", When: InstallOnly},
+		{recipe: built(kube.Namespaces.Named(kube.RouterService.Namespace), routerNamespace), When: InstallOnly, OnlyOurs: noEntries},
+		{recipe: built(kube.StorageClasses.Named("azurestack-standard"), storageClass(spec.StandardDisk)), When: InstallOnly, OnlyOurs: noEntries},
+		{recipe: built(kube.StorageClasses.Named("azurestack-premium"), storageClass(spec.PremiumDisk)), When: InstallOnly, OnlyOurs: noEntries},
+		{recipe: built(kube.Registry, registry), From: "registry.storage", When: InstallOnly, OnlyOurs: registryFields("spec.storage")},
 	},
-	machineConfigs("azurestack-endpoints", InstallOnly, endpoints),
 	// A new kernel argument reboots every node, so a cluster that is installed already never gets these.
-	machineConfigs("azurestack-console", InstallOnly, serialConsole),
+	machineConfigs("azurestack-console", serialConsole, Setting{When: InstallOnly, OnlyOurs: noEntries}),
 )
+
+// MirrorSet has the name that the installer gives its own.
+var MirrorSet = kube.MirrorSets.Named("image-digest-mirror")
+
+var everyField = []string{"apiVersion", "kind", "metadata", "spec", "data", "type"}
+
+func noEntries(Cluster) []string { return nil }
 
 // configServerSecret names no type. That is Opaque before 4.19 and TLS from then on, and cannot change.
 func configServerSecret(c Cluster) (*corev1.Secret, error) {
@@ -49,10 +61,14 @@ func configServerSecret(c Cluster) (*corev1.Secret, error) {
 	return secretWith(map[string]string{corev1.TLSCertKey: c.ConfigServer.Certificate, corev1.TLSPrivateKeyKey: c.ConfigServer.Key}), nil
 }
 
-func pullSecret(c Cluster) (*corev1.Secret, error) {
-	secret := secretWith(map[string]string{corev1.DockerConfigJsonKey: c.PullSecret})
-	secret.Type = corev1.SecretTypeDockerConfigJson
-	return secret, nil
+// SecretHolding returns the patch that puts one value in a Secret.
+func SecretHolding(ref kube.Ref[corev1.Secret], key string, value []byte) (Object, error) {
+	return newObject(ref, corev1.Secret{Data: map[string][]byte{key: value}})
+}
+
+// ConfigMapHolding returns the patch that puts one value in a ConfigMap.
+func ConfigMapHolding(ref kube.Ref[corev1.ConfigMap], key, value string) (Object, error) {
+	return newObject(ref, corev1.ConfigMap{Data: map[string]string{key: value}})
 }
 
 func secretWith(data map[string]string) *corev1.Secret {
@@ -61,25 +77,6 @@ func secretWith(data map[string]string) *corev1.Secret {
 		secret.Data[key] = []byte(value)
 	}
 	return secret
-}
-
-func trustBundle(c Cluster) (*corev1.ConfigMap, error) {
-	if c.Trusted() == "" {
-		return nil, nil
-	}
-	return &corev1.ConfigMap{Data: map[string]string{kube.CABundleKey: c.Trusted()}}, nil
-}
-
-var proxyFields = []blank{
-	orEmpty("spec", "httpProxy"), orEmpty("spec", "httpsProxy"), orEmpty("spec", "noProxy"), orEmpty("spec", "trustedCA", "name"),
-}
-
-func proxy(c Cluster) (*configv1.Proxy, error) {
-	wanted := configv1.ProxySpec{HTTPProxy: c.Proxy.HTTPProxy, HTTPSProxy: c.Proxy.HTTPSProxy, NoProxy: c.NoProxy()}
-	if c.Trusted() != "" {
-		wanted.TrustedCA.Name = kube.TrustBundle.Name
-	}
-	return &configv1.Proxy{Spec: wanted}, nil
 }
 
 func mirrors(c Cluster) (*configv1.ImageDigestMirrorSet, error) {

@@ -26,7 +26,15 @@ func storageClass(sku string) func(Cluster) (*storagev1.StorageClass, error) {
 	}
 }
 
-var registryKeySecret = kube.Secrets.In("openshift-image-registry").Named("image-registry-private-configuration-user")
+// registryFields are ours only if we make the registry's storage.
+func registryFields(fields ...string) func(Cluster) []string {
+	return func(c Cluster) []string {
+		if !c.RegistryAccount {
+			return nil
+		}
+		return fields
+	}
+}
 
 func registryKey(c Cluster) (*corev1.Secret, error) {
 	if c.Registry.Account == "" {

@@ -3,7 +3,6 @@ package pki
 
 import (
 	"crypto"
-	"crypto/rsa"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
@@ -12,8 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/text"
 )
@@ -95,67 +92,4 @@ func PrivateKey(der []byte) (crypto.Signer, error) {
 		return signer, nil
 	}
 	return nil, errors.New("has an unreadable private key")
-}
-
-// ClientCertificate is what a service principal signs in with.
-type ClientCertificate struct {
-	Chain []*x509.Certificate // the key's own certificate first
-	Key   *rsa.PrivateKey
-}
-
-// ReadClientCertificate reads PFX, or PEM that holds both certificate and key.
-func ReadClientCertificate(data []byte, password string) (*ClientCertificate, error) {
-	read := func() (crypto.PrivateKey, []*x509.Certificate, error) { return readPFX(data, password) }
-	if decoded, err := text.Decode(data); err == nil {
-		read = func() (crypto.PrivateKey, []*x509.Certificate, error) { return readPEM(decoded) }
-	}
-	anyKey, chain, err := read()
-	if err != nil {
-		return nil, err
-	}
-	key, ok := anyKey.(*rsa.PrivateKey)
-	if !ok {
-		return nil, errors.New("holds no RSA private key; sign-in needs the certificate together with its key")
-	}
-	own := slices.IndexFunc(chain, func(c *x509.Certificate) bool { return key.PublicKey.Equal(c.PublicKey) })
-	if own < 0 {
-		return nil, errors.New("holds no certificate for its private key")
-	}
-	chain[0], chain[own] = chain[own], chain[0]
-	return &ClientCertificate{Chain: chain, Key: key}, nil
-}
-
-func readPFX(data []byte, password string) (crypto.PrivateKey, []*x509.Certificate, error) {
-	key, leaf, rest, err := pkcs12.DecodeChain(data, password)
-	if errors.Is(err, pkcs12.ErrIncorrectPassword) {
-		return nil, nil, errors.New("does not open with the password in credentials.clientCertificatePassword")
-	}
-	if err != nil {
-		return nil, nil, errors.New("is neither PEM nor a PFX file with a private key")
-	}
-	return key, append([]*x509.Certificate{leaf}, rest...), nil
-}
-
-func readPEM(s string) (key crypto.PrivateKey, chain []*x509.Certificate, err error) {
-	found, err := blocks(s)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, block := range found {
-		if strings.HasSuffix(block.Type, "PRIVATE KEY") {
-			key, err = PrivateKey(block.Bytes)
-			if err != nil {
-				return nil, nil, err
-			}
-		} else if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
-			chain = append(chain, certificate)
-		}
-	}
-	return key, chain, nil
-}
-
-// PEM writes the key and chain unencrypted.
-func (c *ClientCertificate) PEM() []byte {
-	key := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(c.Key)})
-	return append(key, EncodeCertificates(c.Chain...)...)
 }

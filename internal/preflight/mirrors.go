@@ -8,6 +8,8 @@ import (
 
 	"github.com/distribution/reference"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // siteHost is a host that nodes must reach, with the config path that names it.
@@ -25,7 +27,60 @@ func (s *inspection) mirrorHosts() (hosts []siteHost) {
 			}
 		}
 	}
+	for _, set := range s.FolderMirrors {
+		for _, mirror := range set.Mirrors {
+			name := strings.ToLower(registryHost(mirror))
+			if !slices.ContainsFunc(hosts, func(h siteHost) bool { return h.name == name }) {
+				hosts = append(hosts, siteHost{path: folderPath, name: name})
+			}
+		}
+	}
 	return hosts
+}
+
+const folderPath = "cluster.mirrorResourcesDir"
+
+// warnOfMissingLogins only warns, since a mirror may need no login.
+func (s *inspection) warnOfMissingLogins(report *Report) {
+	if len(s.Registries) == 0 {
+		return
+	}
+	for _, set := range slices.Concat(s.Mirrors, s.FolderMirrors) {
+		for _, mirror := range set.Mirrors {
+			// A login may be for a whole registry, or for a path within it (containers/image, pkg/docker/config/config.go).
+			covers := func(key string) bool {
+				key = strings.TrimPrefix(strings.TrimPrefix(key, "https://"), "http://")
+				return isWithin(mirror, strings.TrimSuffix(key, "/"))
+			}
+			if registry, _, _ := strings.Cut(mirror, "/"); !slices.ContainsFunc(s.Registries, covers) {
+				report.Warnings.Addf("cluster.pullSecret", `has no login for the mirror %s; add one, with "auth": "" if it needs none`, registry)
+			}
+		}
+	}
+}
+
+func isWithin(repository, scope string) bool { return strings.HasPrefix(repository+"/", scope+"/") }
+
+// The release image names each of its parts in a second repository, so a site needs a mirror of both.
+const (
+	releaseRepository = "quay.io/openshift-release-dev/ocp-release"
+	partsRepository   = "quay.io/openshift-release-dev/ocp-v4.0-art-dev"
+)
+
+// warnOfHalfARelease only warns, since a site may reach the other repository itself.
+func (s *inspection) warnOfHalfARelease(report *Report) {
+	all := slices.Concat(s.Mirrors, s.FolderMirrors)
+	mirrored := func(repository string) bool {
+		return slices.ContainsFunc(all, func(m spec.Mirror) bool { return isWithin(repository, m.Source) })
+	}
+	// Later major releases keep their parts under other names of the same form.
+	hasParts := mirrored(partsRepository) || slices.ContainsFunc(all, func(m spec.Mirror) bool { return strings.HasSuffix(m.Source, "-art-dev") })
+	switch {
+	case mirrored(releaseRepository) && !hasParts:
+		report.Warnings.Addf("cluster.mirrors", "has the release, but not %s, which holds its parts; without the internet, no node could start", partsRepository)
+	case !mirrored(releaseRepository) && hasParts:
+		report.Warnings.Addf("cluster.mirrors", "has the release's parts, but not %s; without the internet, no node could start", releaseRepository)
+	}
 }
 
 func mirrorPath(set, mirror int) string {

@@ -21,6 +21,8 @@ func (s *inspection) checkSettings(_ context.Context, report *Report) error {
 	s.checkClusterSecret(report)
 	s.checkProxyURLs(report)
 	s.checkRepositories(report)
+	s.warnOfMissingLogins(report)
+	s.warnOfHalfARelease(report)
 	s.warnOfProxiedMirrors(report)
 	s.warnOfHostsUnderNodeDNS(report)
 	return nil

@@ -81,3 +81,12 @@ func Nearest(word string, candidates []string, n int) []string {
 	})
 	return sorted[:min(n, len(sorted))]
 }
+
+// Resembles reports whether a word could be a slip for another: a part of it, or the same but for a third of its letters.
+func Resembles(word, other string) bool {
+	word, other = strings.ToLower(word), strings.ToLower(other)
+	if strings.Contains(word, other) || strings.Contains(other, word) {
+		return true
+	}
+	return len(word) <= 2*len(other) && levenshtein.Distance(word, other, nil) <= max(2, len(word)/3)
+}

@@ -9,6 +9,13 @@ type history struct {
 	// declared holds each URN that the program has declared in this run, with the ID
 	// that stands for it from now on. While it is being created, that is empty.
 	declared map[string]string
+	said     sync.Map
+}
+
+// hasSaid reports whether a line was shown beside a resource before, and records that it now is.
+func (h *history) hasSaid(urn, line string) bool {
+	_, said := h.said.LoadOrStore(urn+"\n"+line, true)
+	return said
 }
 
 // declare records a Check, which comes before any other call about a declared resource, and again before its replacement.

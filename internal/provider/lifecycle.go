@@ -75,34 +75,6 @@ func (s *server) Check(ctx context.Context, request *pulumirpc.CheckRequest) (*p
 	return &pulumirpc.CheckResponse{Inputs: inputs, Failures: s.failures(err)}, nil
 }
 
-func (s *server) Diff(ctx context.Context, request *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
-	response := &pulumirpc.DiffResponse{
-		Changes:         pulumirpc.DiffResponse_DIFF_NONE,
-		HasDetailedDiff: true,
-		DetailedDiff:    map[string]*pulumirpc.PropertyDiff{},
-		// Names are fixed, so the old and the new cannot stand side by side.
-		DeleteBeforeReplace: true,
-	}
-	s.history.settle(request.GetUrn(), request.GetId())
-	e := envelope{urn: request.GetUrn(), id: request.GetId(), inputs: request.GetNews(), oldInputs: request.GetOldInputs(), state: request.GetOlds()}
-	return response, s.dispatch(ctx, e, func(ctx context.Context, r Resource, call *Call) error {
-		changes, err := r.Diff(ctx, call)
-		for _, change := range changes {
-			key := property.TopField(change.Path)
-			if response.DetailedDiff[key] == nil {
-				response.DetailedDiff[key] = &pulumirpc.PropertyDiff{Kind: pulumirpc.PropertyDiff_UPDATE, InputDiff: true}
-				response.Diffs = append(response.Diffs, key)
-			}
-			if change.Replace {
-				response.DetailedDiff[key].Kind = pulumirpc.PropertyDiff_UPDATE_REPLACE
-				response.Replaces = append(response.Replaces, key)
-			}
-			response.Changes = pulumirpc.DiffResponse_DIFF_SOME
-		}
-		return err
-	})
-}
-
 func (s *server) Create(ctx context.Context, request *pulumirpc.CreateRequest) (*pulumirpc.CreateResponse, error) {
 	e := envelope{urn: request.GetUrn(), preview: request.GetPreview(), inputs: request.GetProperties()}
 	id, outputs, err := s.write(ctx, e, Resource.Create)
@@ -148,7 +120,7 @@ func (s *server) marshal(values property.Map, like *structpb.Struct, secrets []s
 
 func (s *server) Read(ctx context.Context, request *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	response := &pulumirpc.ReadResponse{}
-	e := envelope{urn: request.GetUrn(), id: request.GetId(), inputs: request.GetInputs(), state: request.GetProperties()}
+	e := envelope{urn: request.GetUrn(), id: request.GetId(), inputs: request.GetInputs(), oldInputs: request.GetInputs(), state: request.GetProperties()}
 	return response, s.dispatch(ctx, e, func(ctx context.Context, r Resource, call *Call) error {
 		if len(call.Inputs) == 0 {
 			return errNoImport

@@ -47,9 +47,12 @@ type Result struct {
 	Secrets []string
 }
 
-// Change is a difference at one property path.
+// Change is one reason to update or replace a resource.
 type Change struct {
-	Path    string
+	// Path is that of an input, with dots.
+	Path string
+	// Thing is set in place of Path for a difference that no input shows. It names what differs.
+	Thing   string
 	Replace bool
 }
 
@@ -100,5 +103,5 @@ func (c *Call) Stamp(ctx context.Context) (*stamp.Client, error) { return c.Host
 // Status shows a line beside the resource, in place of the last.
 func (c *Call) Status(line string) { c.Host.Log(c.URN, pulumirpc.LogSeverity_INFO, line, true) }
 
-// Warn shows a warning that outlasts the run.
+// Warn shows a warning that outlasts the run. A plugin shows each only once.
 func (c *Call) Warn(line string) { c.Host.Log(c.URN, pulumirpc.LogSeverity_WARNING, line, false) }

@@ -81,6 +81,10 @@ func (s *server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 }
 
 func (s *server) Log(urn string, severity pulumirpc.LogSeverity, message string, ephemeral bool) {
+	// A refresh, a Diff and an update each come upon the same things.
+	if !ephemeral && s.history.hasSaid(urn, message) {
+		return
+	}
 	// A line that cannot be shown is no reason to fail the work.
 	_, _ = s.engine.Log(s.lifetime, &pulumirpc.LogRequest{
 		Urn: urn, Severity: severity, Message: s.redactor.redact(message), Ephemeral: ephemeral,

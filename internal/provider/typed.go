@@ -22,6 +22,9 @@ type Typed[In, Out any] struct {
 	OnRefuse func(context.Context, Step[In, Out]) error
 	// OnDiff may refuse a change, or add one that the inputs do not show.
 	OnDiff func(context.Context, Step[In, Out]) (*Change, error)
+	// OnLook names the things that the resource stands for, and that are not as the inputs ask. Any of them
+	// has the resource updated. Every preview and update looks, since a failed run leaves no trace in the state.
+	OnLook func(context.Context, Step[In, Out]) ([]string, error)
 	// OnLoss may refuse the deletion of what the named inputs come from. Its Step holds the recorded inputs.
 	OnLoss func(context.Context, Step[In, Out], []string) error
 	// OnPreview foretells outputs. Those that it leaves empty are unknown.
@@ -38,6 +41,12 @@ type Step[In, Out any] struct {
 	*Call
 	In, Old In
 	Out     Out
+}
+
+// Drift returns what the last refresh found to differ, unless an update has followed it.
+func (c *Call) Drift() []string {
+	differing, _ := convert[[]string](c.State[driftOutput]) // nothing else writes it
+	return differing
 }
 
 // Creating reports whether a create or a replacement is under way.
@@ -89,10 +98,29 @@ func (t Typed[In, Out]) Diff(ctx context.Context, call *Call) ([]Change, error) 
 		return nil, err
 	}
 	extra, _, err := run(ctx, call, t.OnDiff)
+	if err != nil {
+		return nil, err
+	}
 	if extra != nil {
 		changes = append(changes, *extra)
 	}
+	differing, err := t.look(ctx, call)
+	for _, name := range differing {
+		changes = append(changes, Change{Thing: name})
+	}
 	return changes, err
+}
+
+// driftOutput holds what the last refresh saw.
+const driftOutput = "drift"
+
+// look does not repeat the Read that a refresh has made just before its Diff.
+func (t Typed[In, Out]) look(ctx context.Context, call *Call) ([]string, error) {
+	if !call.Declared {
+		return call.Drift(), nil
+	}
+	differing, _, err := run(ctx, call, t.OnLook)
+	return differing, err
 }
 
 // changedInputs applies each input's policy.
@@ -156,7 +184,7 @@ func (t Typed[In, Out]) write(ctx context.Context, call *Call, f func(context.Co
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{ID: resource.URN(call.URN).Name(), Outputs: call.State, Secrets: schema.SecretFields[Out]()}
+	result := &Result{ID: resource.URN(call.URN).Name(), Outputs: withDrift(call.State, nil), Secrets: schema.SecretFields[Out]()}
 	if ran {
 		result.Outputs, err = convert[property.Map](out)
 	}
@@ -172,7 +200,19 @@ func (t Typed[In, Out]) Read(ctx context.Context, call *Call) (*Result, error) {
 	if err != nil || ran && !exists {
 		return nil, err
 	}
-	return &Result{Inputs: call.Inputs, Outputs: call.State, Secrets: schema.SecretFields[Out]()}, nil
+	differing, _, err := run(ctx, call, t.OnLook)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Inputs: call.Inputs, Outputs: withDrift(call.State, differing), Secrets: schema.SecretFields[Out]()}, nil
+}
+
+func withDrift(outputs property.Map, differing []string) property.Map {
+	outputs = property.Without(outputs, []string{driftOutput})
+	if len(differing) == 0 {
+		return outputs
+	}
+	return property.Overlay(outputs, property.Map{driftOutput: differing}, []string{driftOutput})
 }
 
 // Delete implements Resource.

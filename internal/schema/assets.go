@@ -35,9 +35,10 @@ type InstallAssets struct {
 	ResourceGroup string        `pulumi:"resourceGroup" change:"ignore: the Identity fixes it"`
 	Topology      spec.Topology `pulumi:"topology" change:"ignore: the Identity fixes all of it but the pools, which follow their own inputs"`
 	Settings      Settings      `pulumi:"settings" change:"ignore: ClusterSettings takes a change to the live cluster"`
-	// Manifests holds the user's own, by file name.
-	Manifests map[string]string `pulumi:"manifests" change:"ignore: they are added at the install only" secret:"always"`
-	Registry  RegistryStorage   `pulumi:"registry" change:"ignore: the Identity fixes who makes the storage"`
+	// Manifests holds the user's own, by file name, and MirrorResources those of oc-mirror.
+	Manifests       map[string]string `pulumi:"manifests" change:"ignore: Manifests takes a change to the live cluster" secret:"always"`
+	MirrorResources map[string]string `pulumi:"mirrorResources" change:"ignore: Manifests takes a change to the live cluster" secret:"always"`
+	Registry        RegistryStorage   `pulumi:"registry" change:"ignore: the Identity fixes who makes the storage"`
 	// Restarts is that of the Identity's facts.
 	Restarts int `pulumi:"restarts" change:"replace"`
 }

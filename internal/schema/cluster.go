@@ -60,9 +60,13 @@ type ClusterSettings struct {
 	Topology      spec.Topology `pulumi:"topology" change:"ignore: the objects that it leads to are compared"`
 	Settings      Settings      `pulumi:"settings" change:"update"`
 	ConfigServer  ConfigServer  `pulumi:"configServer" change:"update"`
-	// Installed is InstallAssetsState.Applied.
-	Installed map[string]string `pulumi:"installed" change:"ignore: it is only the starting point"`
-	Timeout   string            `pulumi:"timeout" change:"ignore: it only bounds a wait"`
+	// Objects holds those of the administrator's that decide what the nodes run.
+	Objects Objects `pulumi:"objects" change:"update"`
+	// Installed is InstallAssetsState.Applied, and Bootstrapped is as in Manifests.
+	Installed    map[string]string `pulumi:"installed" change:"ignore: it is only the starting point"`
+	Bootstrapped string            `pulumi:"bootstrapped" change:"ignore: it is only the starting point"`
+	Sources      map[string]string `pulumi:"sources" change:"ignore: only messages read it"`
+	Timeout      string            `pulumi:"timeout" change:"ignore: it only bounds a wait"`
 }
 
 // ClusterSettingsState holds a digest of each object as it was last applied.
@@ -70,6 +74,8 @@ type ClusterSettingsState struct {
 	Applied map[string]string `pulumi:"applied" secret:"always"`
 	// CAs holds what the cluster has from each source, the stamp's first. An older state lacks it.
 	CAs []spec.CASource `pulumi:"cas"`
+	// Recorded says that a run has kept a ledger in the cluster.
+	Recorded bool `pulumi:"recorded"`
 }
 
 // ClusterReady waits for the ClusterVersion.
@@ -77,12 +83,14 @@ type ClusterReady struct {
 	API     API       `pulumi:"api" change:"ignore: it only says how to reach the cluster"`
 	Masters []Machine `pulumi:"masters" change:"ignore: it only says where to look after a failure"`
 	// Update, if it has a version, is the release to bring the cluster to.
-	Update          spec.Update      `pulumi:"update" change:"update"`
-	UpdateTerms     spec.UpdateTerms `pulumi:"updateTerms" change:"update"`
-	Layout          spec.Layout      `pulumi:"layout" change:"ignore: every run checks it"`
-	LoadBalancerSKU string           `pulumi:"loadBalancerSku" change:"ignore: every run checks it"`
-	Timeout         string           `pulumi:"timeout" change:"ignore: it only bounds a wait"`
-	UpdateTimeout   string           `pulumi:"updateTimeout" change:"ignore: it only bounds a wait"`
+	Update      spec.Update      `pulumi:"update" change:"update"`
+	UpdateTerms spec.UpdateTerms `pulumi:"updateTerms" change:"update"`
+	// Certificates holds the chains that the API and the router present in place of the cluster's own.
+	Certificates    []string    `pulumi:"certificates" change:"update"`
+	Layout          spec.Layout `pulumi:"layout" change:"ignore: every run checks it"`
+	LoadBalancerSKU string      `pulumi:"loadBalancerSku" change:"ignore: every run checks it"`
+	Timeout         string      `pulumi:"timeout" change:"ignore: it only bounds a wait"`
+	UpdateTimeout   string      `pulumi:"updateTimeout" change:"ignore: it only bounds a wait"`
 }
 
 // ClusterReadyState describes an installed cluster.

@@ -27,6 +27,8 @@ type Identity struct {
 	Image     spec.Image `pulumi:"image" change:"ignore: the facts follow it until the image exists, and then it draws a warning"`
 	// Resolvers names the VMs' DNS servers. It tells nothing if it is empty, as in an older state.
 	Resolvers string `pulumi:"resolvers" change:"ignore: it counts only during bootstrap, as one more restart among the facts"`
+	// Assets holds, by config path, a digest of each further setting that goes into the install assets.
+	Assets map[string]string `pulumi:"assets" change:"ignore: it counts only during bootstrap, as one more restart among the facts" secret:"always"`
 }
 
 // Resolvers describes a VNet's DNS servers for Identity.Resolvers.

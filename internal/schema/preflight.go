@@ -29,6 +29,9 @@ type Preflight struct {
 	SSHKey    string        `pulumi:"sshKey" change:"ignore: every run checks it"`
 	Proxy     spec.Proxy    `pulumi:"proxy" change:"ignore: every run checks it"`
 	Mirrors   []spec.Mirror `pulumi:"mirrors" change:"ignore: every run checks it"`
+	// FolderMirrors are those of oc-mirror's folder, and Registries are those that the pull secret has a login for.
+	FolderMirrors []spec.Mirror `pulumi:"folderMirrors" change:"ignore: every run checks it"`
+	Registries    []string      `pulumi:"registries" change:"ignore: every run checks it"`
 	// DNSServers are the resolvers that our VNet hands out.
 	DNSServers []string `pulumi:"dnsServers" change:"ignore: every run checks it"`
 	// NodeDNSDomains are those that node DNS forwards or overrides.

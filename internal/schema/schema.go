@@ -38,6 +38,9 @@ const (
 	TypeJoinConfig        = "openshift:index:JoinConfig"
 	TypeMachineSet        = "openshift:index:MachineSet"
 	TypeInfraPlacement    = "openshift:index:InfraPlacement"
+	TypeManifests         = "openshift:index:Manifests"
+	TypeRoster            = "openshift:index:Roster"
+	TypeCleanup           = "openshift:index:Cleanup"
 	TypeBlobContainer     = "openshift:index:BlobContainer"
 )
 

@@ -12,6 +12,8 @@ type Stamp struct {
 	VMBatch     spec.VMBatch      `pulumi:"vmBatch" change:"update"`
 	// KeepVolumes is here because provider config is the only input that `destroy --run-program` renews.
 	KeepVolumes bool `pulumi:"keepVolumes" change:"update"`
+	// DrainTimeout is here because a resource is deleted with the inputs that it had, however the stack file has changed.
+	DrainTimeout string `pulumi:"drainTimeout" change:"update"`
 	// Guarded says that the program makes its resources DeletedWith one Sweeper.
 	Guarded bool `pulumi:"guarded" change:"update"`
 

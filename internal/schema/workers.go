@@ -35,7 +35,7 @@ type JoinConfig struct {
 	// Installed is the installer's pointer, for a cluster that keeps none.
 	Installed string `pulumi:"installed" change:"ignore: the pointer that it leads to is compared" secret:"always"`
 	// Joining names the VMs that this run creates.
-	Joining []string `pulumi:"joining" change:"ignore: the pointer is read whenever this names a VM"`
+	Joining []string `pulumi:"joining" change:"ignore: it only says whether the pointer is needed"`
 	Timeout string   `pulumi:"timeout" change:"ignore: it only bounds a wait"`
 }
 

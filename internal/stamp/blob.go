@@ -100,6 +100,17 @@ func (a *Account) EnsureContainer(ctx context.Context, name string) (*container.
 	return client, nil
 }
 
+// HasContainer reports whether a container exists.
+func (a *Account) HasContainer(ctx context.Context, name string) (bool, error) {
+	client := a.Container(name)
+	_, err := client.GetProperties(ctx, nil)
+	err = describe(http.MethodGet, client.URL(), err)
+	if IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // DeleteBlob removes a blob. One that is already gone is no error.
 func (a *Account) DeleteBlob(ctx context.Context, container, blob string) error {
 	client := a.Container(container).NewBlobClient(blob)

@@ -2,6 +2,7 @@ package azurenative
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
@@ -38,23 +39,33 @@ func compareVMs(ctx context.Context, call *provider.Call, query schema.VMQuery) 
 	return comparison, nil
 }
 
-// spareMatchingVM asks for no replacement for hardware that the VM has already, as after a resize by hand.
-// compareVMs has not named such VMs, so the program has not put them in a row, and all would go at once.
-func spareMatchingVM(ctx context.Context, call *provider.Call, changes []provider.Change) error {
+// spareVM replaces a worker for no more than the preview can show, and no VM for hardware that it has already, as after
+// a resize by hand. compareVMs has not named such VMs, so the program has not put them in a row, and all would go at once.
+func spareVM(ctx context.Context, call *provider.Call, changes []provider.Change) ([]provider.Change, error) {
+	if err := refuseNeedlessRebuild(ctx, call); err != nil {
+		return nil, err
+	}
+	// A worker reads its pointer at its first boot only, and a preview does not know the next one.
+	changes = slices.DeleteFunc(changes, func(change provider.Change) bool {
+		return change.Path == "osProfile.customData" && isWorker(call.Inputs)
+	})
 	for i, change := range changes {
-		isHardware := property.Overlaps(change.Path, "hardwareProfile") || property.Overlaps(change.Path, "storageProfile.osDisk")
-		if !change.Replace || !isHardware {
+		if !change.Replace || !isHardware(change.Path) {
 			continue
 		}
 		c, err := call.Stamp(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		live, err := find(ctx, c, call.ID)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		changes[i].Replace = !armtype.Named(armtype.VM).Shows(live, call.Inputs, change.Path)
 	}
-	return nil
+	return changes, nil
+}
+
+func isHardware(path string) bool {
+	return property.Overlaps(path, "hardwareProfile") || property.Overlaps(path, "storageProfile.osDisk")
 }

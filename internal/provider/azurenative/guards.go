@@ -31,6 +31,22 @@ func refuseLateMaster(ctx context.Context, call *provider.Call) error {
 	return call.RefuseIfLive(ctx, group, cluster, fmt.Sprintf("refusing to create or replace %s, a master of a live cluster; %s", vm, lostMaster))
 }
 
+// refuseNeedlessRebuild is for a master that is asked to be rebuilt while its VM exists. The run would wait in vain for it to join.
+func refuseNeedlessRebuild(ctx context.Context, call *provider.Call) error {
+	if !call.Declared || tagsOf(call.Inputs).Get(names.RebuildTag) == "" || tagsOf(call.OldInputs).Get(names.RebuildTag) != "" {
+		return nil
+	}
+	c, err := call.Stamp(ctx)
+	if err != nil {
+		return err
+	}
+	if live, err := find(ctx, c, call.ID); err != nil || live == nil {
+		return err
+	}
+	return fmt.Errorf("controlPlane.rebuild: the VM %s still exists, and this program never deletes a live cluster's master. "+
+		"If only its Node is gone, restart the VM and it registers again; %s", armid.Name(call.ID), lostMaster)
+}
+
 // requireBootstrap covers a cluster that has lost all its masters, and so no longer looks live.
 func requireBootstrap(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
 	tags := tagsOf(call.Inputs)
@@ -41,7 +57,7 @@ func requireBootstrap(ctx context.Context, c *stamp.Client, id string, call *pro
 	if exists, err := c.HasVM(ctx, armid.GroupOf(id), cluster.Bootstrap()); err != nil || exists {
 		return err
 	}
-	return fmt.Errorf("refusing to create %s, since no bootstrap VM is there to serve it. If the cluster is lost, run `pulumi destroy` and install it again; "+
+	return fmt.Errorf("refusing to create %s, since no bootstrap VM is there to serve it. If the cluster is gone, run `pulumi destroy` and install it again; "+
 		`if its install never finished, see "Begin the install again" in docs/troubleshooting.md`, armid.Name(id))
 }
 

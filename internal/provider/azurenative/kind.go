@@ -26,7 +26,7 @@ type hooks struct {
 	// mayCreate runs in Check, before a create or a replacement.
 	mayCreate func(ctx context.Context, call *provider.Call) error
 	// spare may find that some of a Diff's changes need no replacement after all.
-	spare func(ctx context.Context, call *provider.Call, changes []provider.Change) error
+	spare func(ctx context.Context, call *provider.Call, changes []provider.Change) ([]provider.Change, error)
 	// mayLose runs before a replacement is planned, and before a deletion that is not part of a whole destroy.
 	mayLose func(ctx context.Context, call *provider.Call, id string, inputs object) error
 	// prepare runs before a resource is made, and finish after each write.
@@ -69,21 +69,25 @@ func (k *kind) Diff(ctx context.Context, call *provider.Call) ([]provider.Change
 		return nil, err
 	}
 	if k.spare != nil {
-		if err := k.spare(ctx, call, changes); err != nil {
+		changes, err = k.spare(ctx, call, changes)
+		if err != nil {
 			return nil, err
 		}
 	}
 	changes = append(changes, lostMarks(call)...)
-	replaces := slices.ContainsFunc(changes, func(change provider.Change) bool { return change.Replace })
+	if !slices.ContainsFunc(changes, func(change provider.Change) bool { return change.Replace }) {
+		drift, err := k.look(ctx, call)
+		return append(changes, drift...), err
+	}
 	// The engine diffs all that a replacement would take with it before it deletes any of them.
-	if replaces && k.mayLose != nil {
+	if k.mayLose != nil {
 		return changes, k.mayLose(ctx, call, call.ID, call.OldInputs)
 	}
 	return changes, nil
 }
 
 func (k *kind) changes(call *provider.Call) (changes []provider.Change, _ error) {
-	for _, path := range property.ChangedPaths(call.OldInputs, call.Inputs) {
+	for _, path := range changedPaths(call.OldInputs, call.Inputs) {
 		switch k.Policy(path) {
 		case property.Update:
 			changes = append(changes, provider.Change{Path: path})

@@ -39,7 +39,7 @@ func specialCases(batch *vmBatch) map[string]hooks {
 		armtype.Zone:          {delete: deleteZone},
 		armtype.VM: {
 			mayCreate:  refuseLateMaster,
-			spare:      spareMatchingVM,
+			spare:      spareVM,
 			mayLose:    keepMaster,
 			prepare:    batch.prepareVM,
 			finish:     labelDisk,

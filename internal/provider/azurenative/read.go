@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
@@ -17,10 +18,21 @@ func (k *kind) Read(ctx context.Context, call *provider.Call) (*provider.Result,
 		return nil, err
 	}
 	live, err := find(ctx, c, call.ID)
+	// If the state forgot the group, the next run would begin to build around a cluster that is no more.
+	if err == nil && live == nil && k.holdsACluster(call) {
+		call.Warn(clusterGone(call.ID).Error())
+		return &provider.Result{Inputs: call.Inputs, Outputs: property.Overlay(call.State, object{goneOutput: true}, []string{goneOutput})}, nil
+	}
 	if err != nil || live == nil || ownershipOf(live, call.Inputs, call.State) == foreign {
 		return nil, err
 	}
 	inputs := k.Inputs(call.Inputs, live)
+	// Only a worker can be replaced to match. For the rest, a difference in the state would have every run refused.
+	if isWorker(call.Inputs) {
+		inputs = k.WithLive(inputs, live, k.fixedDrift(call.Inputs, live))
+	} else {
+		k.warnOfFixedDrift(call, live)
+	}
 	// Without our marks in its inputs, a Delete could not tell whose the resource is, or that it is a master.
 	for _, field := range tagFields {
 		if marks := marksOf(call.Inputs, field); len(marks) > 0 {

@@ -56,9 +56,9 @@ func isUnfinished(live object) bool {
 // changedFields lists the top-level inputs that differ from the stamp, or from the last run.
 func (k *kind) changedFields(call *provider.Call, live object) []string {
 	wanted := k.Updatable(call.Inputs)
-	paths := property.ChangedPaths(k.Updatable(k.Inputs(call.Inputs, live)), wanted)
+	paths := changedPaths(k.Updatable(k.Inputs(call.Inputs, live)), wanted)
 	if !call.Creating() {
-		paths = append(paths, property.ChangedPaths(k.Updatable(call.OldInputs), wanted)...)
+		paths = append(paths, changedPaths(k.Updatable(call.OldInputs), wanted)...)
 	}
 	return topFields(paths)
 }

@@ -3,6 +3,8 @@ package openshift
 import (
 	"context"
 	"fmt"
+	"maps"
+	"reflect"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
@@ -20,6 +22,7 @@ type assetsStep = provider.Step[schema.InstallAssets, schema.InstallAssetsState]
 func installAssets() provider.Resource {
 	return provider.Typed[schema.InstallAssets, schema.InstallAssetsState]{
 		OnCheck:  checkAssets,
+		OnDiff:   warnOfStaleAssets,
 		OnCreate: generateAssets,
 		OnDelete: func(ctx context.Context, s assetsStep) error {
 			if !s.Partial() {
@@ -42,6 +45,21 @@ func checkAssets(ctx context.Context, s assetsStep) error {
 		return err
 	}
 	return checkInstaller(ctx, s.In.Installer, s.In.Release)
+}
+
+// warnOfStaleAssets is for a program, or a state, whose Identity does not know what went into the assets.
+func warnOfStaleAssets(ctx context.Context, s assetsStep) (*provider.Change, error) {
+	was, is := s.Old.Settings, s.In.Settings
+	same := was.PullSecret == is.PullSecret && reflect.DeepEqual(was.Proxy, is.Proxy) && reflect.DeepEqual(was.Mirrors, is.Mirrors)
+	if same && maps.Equal(s.Old.Manifests, s.In.Manifests) || s.Old.Restarts != s.In.Restarts {
+		return nil, nil
+	}
+	live, err := isLive(ctx, s.Call, s.In.ResourceGroup, s.In.InfraID)
+	if err == nil && !live {
+		s.Warn(fmt.Sprintf("the install assets are older than the stack file, and a change reaches the cluster only after bootstrap; "+
+			"if that is stalled, renew them with `%s`", renewAssetsCommand(s.Call)))
+	}
+	return nil, err
 }
 
 // checkInstaller must pass before a renewal deletes the old assets, and the machines that were made from them.
@@ -69,8 +87,9 @@ func generateAssets(ctx context.Context, s assetsStep) (assets schema.InstallAss
 	description.Registry = s.In.Registry
 	s.Status("running openshift-install " + s.In.Release)
 	return installer.Installer{Path: s.In.Installer}.Generate(ctx, installer.Request{
-		Cluster:   description,
-		Manifests: s.In.Manifests,
+		Cluster:         description,
+		Manifests:       s.In.Manifests,
+		MirrorResources: s.In.MirrorResources,
 	})
 }
 

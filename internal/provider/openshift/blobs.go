@@ -24,17 +24,21 @@ func vhdUpload() provider.Resource {
 		OnCreate: upload,
 		OnUpdate: uploadIfChanged,
 		OnRead: func(ctx context.Context, s uploadStep) (bool, error) {
-			account, err := findAccount(ctx, s.Call, s.In.StorageAccountID)
-			if err != nil || account == nil {
-				return false, err
-			}
-			mark, err := vhd.ReadMark(ctx, account.Container(vhdContainer).NewPageBlobClient(vhdBlob))
-			return mark.SHA256 != "", err
+			return isUploaded(ctx, s.Call, s.In.StorageAccountID)
 		},
 		OnDelete: func(ctx context.Context, s uploadStep) error {
 			return deleteBlob(ctx, s.Call, s.In.StorageAccountID, vhdContainer, vhdBlob)
 		},
 	}
+}
+
+func isUploaded(ctx context.Context, call *provider.Call, accountID string) (bool, error) {
+	account, err := findAccount(ctx, call, accountID)
+	if err != nil || account == nil {
+		return false, err
+	}
+	mark, err := vhd.ReadMark(ctx, account.Container(vhdContainer).NewPageBlobClient(vhdBlob))
+	return mark.SHA256 != "", err
 }
 
 // uploadIfChanged does not so much as contact the source for a renewed SAS.
@@ -71,22 +75,33 @@ func upload(ctx context.Context, s uploadStep) (state schema.VhdUploadState, _ e
 	return schema.VhdUploadState{BlobURL: blob.URL()}, nil
 }
 
+type containerStep = provider.Step[schema.BlobContainer, schema.RegistryStorage]
+
 // blobContainer goes with its account, so it has no Delete.
 func blobContainer() provider.Resource {
 	return provider.Typed[schema.BlobContainer, schema.RegistryStorage]{
-		OnCreate: func(ctx context.Context, s provider.Step[schema.BlobContainer, schema.RegistryStorage]) (state schema.RegistryStorage, _ error) {
-			c, err := s.Stamp(ctx)
-			if err != nil {
-				return state, err
+		OnCreate: makeContainer,
+		OnRead: func(ctx context.Context, s containerStep) (bool, error) {
+			account, err := findAccount(ctx, s.Call, s.In.StorageAccountID)
+			if err != nil || account == nil {
+				return false, err
 			}
-			account, err := c.OpenAccount(ctx, s.In.StorageAccountID)
-			if err != nil {
-				return state, err
-			}
-			_, err = account.EnsureContainer(ctx, s.In.Name)
-			return schema.RegistryStorage{Account: armid.Name(s.In.StorageAccountID), Container: s.In.Name, Key: account.Key()}, err
+			return account.HasContainer(ctx, s.In.Name)
 		},
 	}
+}
+
+func makeContainer(ctx context.Context, s containerStep) (state schema.RegistryStorage, _ error) {
+	c, err := s.Stamp(ctx)
+	if err != nil {
+		return state, err
+	}
+	account, err := c.OpenAccount(ctx, s.In.StorageAccountID)
+	if err != nil {
+		return state, err
+	}
+	_, err = account.EnsureContainer(ctx, s.In.Name)
+	return schema.RegistryStorage{Account: armid.Name(s.In.StorageAccountID), Container: s.In.Name, Key: account.Key()}, err
 }
 
 // findAccount returns nil if the account is gone.

@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
-	"slices"
+	"maps"
 	"strings"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/installer"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
@@ -55,14 +51,17 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	case stored.Restarts == s.Out.Restarts:
 		return &provider.Change{Path: "installer"}, nil
 	}
-	s.Warn(cmp.Or(restartCause(s), "network.dnsServers") + " has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew")
+	s.Warn(cmp.Or(restartCause(s), "network.dnsServers") + " has changed before bootstrap was over, so the install begins again: the assets, the bootstrap VM and the masters are made anew, and the image is kept")
 	if s.In.NodeDNS != s.Out.NodeDNS {
 		return &provider.Change{Path: "nodeDns"}, nil
 	}
 	if s.In.Resolvers != s.Old.Resolvers {
 		return &provider.Change{Path: "resolvers"}, nil
 	}
-	return &provider.Change{Path: "fixed"}, nil
+	if !maps.Equal(s.In.Fixed, s.Old.Fixed) {
+		return &provider.Change{Path: "fixed"}, nil
+	}
+	return &provider.Change{Path: "assets"}, nil
 }
 
 // currentIdentity returns the facts as the state is to hold them.
@@ -97,27 +96,8 @@ func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, erro
 			return facts, err
 		}
 	}
-	// The frozen image takes a renewed SAS, which an upload needs if the blob is ever lost.
-	if s.In.Image.Source != "" && vhd.SameFile(facts.Image.Source, s.In.Image.Source) {
-		facts.Image.Source = s.In.Image.Source
-	}
-	if sameImage(s.Old.Image, s.In.Image) {
-		return facts, nil
-	}
-	image, err := stamp.Find[stamp.Resource](ctx, c, c.Group(facts.ResourceGroup).Resource(armtype.Image, names.Cluster(facts.InfraID).Image()))
-	if err != nil {
-		return facts, err
-	}
-	if live || image != nil && !image.Failed() {
-		s.Warn("image: has no effect once the cluster's image exists; nodes take their OS from the cluster's release")
-		return facts, nil
-	}
-	facts.Image, err = resolveImage(ctx, s.In)
+	facts.Image, err = currentImage(ctx, c, s, facts, live)
 	return facts, err
-}
-
-func sameImage(a, b spec.Image) bool {
-	return vhd.SameFile(a.Source, b.Source) && a.SHA256 == b.SHA256 && a.BlobURL == b.BlobURL
 }
 
 func resolveIdentity(ctx context.Context, c *stamp.Client, in schema.Identity, old spec.IdentityState) (spec.IdentityState, error) {
@@ -152,20 +132,4 @@ func resolveIdentity(ctx context.Context, c *stamp.Client, in schema.Identity, o
 		MasterFaultDomains: faultDomains,
 		Restarts:           old.Restarts,
 	}, err
-}
-
-func resolveImage(ctx context.Context, in schema.Identity) (spec.Image, error) {
-	artifacts, err := installer.Installer{Path: in.Installer}.Artifacts(ctx)
-	switch image := in.Image; {
-	case err != nil:
-		return image, err
-	case image.SHA256 != "" && slices.Contains(artifacts.AzureSHA256, image.SHA256):
-		return image, fmt.Errorf("image.sha256: %w", vhd.ErrAzureArtifact)
-	case image.Source != "" || image.BlobURL != "":
-		return image, nil
-	case artifacts.AzureStack.Source == "":
-		return image, errors.New("image.source: is required, since this installer's stream has no azurestack image for x86_64")
-	default:
-		return spec.Image{Source: artifacts.AzureStack.Source, SHA256: cmp.Or(image.SHA256, artifacts.AzureStack.SHA256)}, nil
-	}
 }

@@ -2,6 +2,7 @@ package openshift
 
 import (
 	"context"
+	"slices"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
@@ -13,32 +14,55 @@ type placementStep = provider.Step[schema.InfraPlacement, provider.None]
 
 // infraPlacement patches objects that their operators create, so it waits for them.
 func (cs *clusters) infraPlacement() provider.Resource {
-	place := func(ctx context.Context, s placementStep, onInfra bool) error {
-		api, wait, err := cs.waitOn(s.Call, s.In.API, "timeouts.cluster", s.In.Timeout)
-		if err != nil {
-			return err
-		}
-		patches, err := manifest.InfraPlacement(s.In, onInfra)
-		if err != nil {
-			return err
-		}
-		return wait.For(ctx, "the router and the registry to move", func(ctx context.Context) error { return patchAll(ctx, api, patches) })
-	}
 	onInfra := func(ctx context.Context, s placementStep) (provider.None, error) {
-		return provider.None{}, place(ctx, s, true)
+		return provider.None{}, cs.place(ctx, s.Call, s.In, true)
 	}
 	return provider.Typed[schema.InfraPlacement, provider.None]{
+		OnLook:   cs.lookAtPlacement,
 		OnCreate: onInfra,
 		OnUpdate: onInfra,
-		OnDelete: func(ctx context.Context, s placementStep) error { return place(ctx, s, false) },
+		OnDelete: func(ctx context.Context, s placementStep) error { return cs.place(ctx, s.Call, s.In, false) },
 	}
 }
 
-func patchAll(ctx context.Context, api *cluster.Client, patches []manifest.Object) error {
-	for _, patch := range patches {
-		if err := api.Patch(ctx, patch); err != nil {
-			return err
-		}
+func (cs *clusters) lookAtPlacement(ctx context.Context, s placementStep) (differing []string, _ error) {
+	patches, err := manifest.InfraPlacement(s.In, true)
+	if err != nil || !slices.Equal(s.Old.Taints, s.In.Taints) {
+		return nil, err
 	}
-	return nil
+	err = cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) error {
+		differing = nil
+		for _, patch := range patches {
+			live, err := api.Read(ctx, patch.Key)
+			if err != nil {
+				return err
+			}
+			// Its operator makes a missing one again, and the next look then finds that.
+			if fields, _ := manifest.Differences(live, patch.JSON); len(fields) > 0 {
+				warnOfDrift(s.Call, patch.String()+" was changed in the cluster, in "+listed(fields))
+				differing = append(differing, patch.String())
+			}
+		}
+		return nil
+	})
+	return unlessUnread(differing, err)
+}
+
+func (cs *clusters) place(ctx context.Context, call *provider.Call, in schema.InfraPlacement, onInfra bool) error {
+	api, wait, err := cs.waitOn(call, in.API, clusterTimeout, in.Timeout)
+	if err != nil {
+		return err
+	}
+	patches, err := manifest.InfraPlacement(in, onInfra)
+	if err != nil {
+		return err
+	}
+	return wait.For(ctx, "the router and the registry to move", func(ctx context.Context) error {
+		for _, patch := range patches {
+			if err := api.Patch(ctx, patch); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

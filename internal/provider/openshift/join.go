@@ -7,6 +7,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
@@ -29,33 +30,33 @@ func (cs *clusters) diffJoinConfig(ctx context.Context, s joinStep) (*provider.C
 		return nil, nil
 	}
 	// The program cannot see `--replace`, so a worker may be about to join although it lists none.
-	if len(s.In.Joining) > 0 || cs.pointerHasChanged(ctx, s) {
-		return &provider.Change{Path: "joining"}, nil
+	var host, current string
+	err := cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) error {
+		pointer, certificate, err := api.WorkerPointer(ctx)
+		if err != nil {
+			return err
+		}
+		host = joinHost(s.In, certificate)
+		current, err = joinPointer(s.In, pointer, host)
+		return err
+	})
+	// A preview must also work without the cluster, but no VM may be made with a pointer that could be stale.
+	known := err == nil && host != ""
+	if known && current == s.Out.Ignition || !known && len(s.In.Joining) == 0 {
+		return nil, nil
 	}
-	return nil, nil
-}
-
-// pointerHasChanged is false if that cannot be told, since a preview must also work without the cluster.
-func (cs *clusters) pointerHasChanged(ctx context.Context, s joinStep) bool {
-	api, err := cs.client(s.In.API)
-	if err != nil {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
-	defer cancel()
-	pointer, certificate, err := api.WorkerPointer(ctx)
-	if err != nil {
-		return false
-	}
-	host := joinHost(s.In, certificate)
-	current, err := joinPointer(s.In, pointer, host)
-	return err == nil && host != "" && current != s.Out.Ignition
+	return &provider.Change{Thing: "the workers' Ignition pointer"}, nil
 }
 
 func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state schema.JoinConfigState, _ error) {
 	api, wait, err := cs.waitOn(s.Call, s.In.API, nodeTimeout, s.In.Timeout)
 	if err != nil {
 		return state, err
+	}
+	if !s.Creating() {
+		if err := reach(ctx, s.Call, api, wait, s.In.API); err != nil {
+			return state, err
+		}
 	}
 	var pointer []byte
 	var certificate *x509.Certificate

@@ -16,7 +16,7 @@ import (
 
 // Plugin returns the openshift package.
 func Plugin() provider.Plugin {
-	clusters := &clusters{clients: map[schema.API]*cluster.Client{}}
+	clusters := &clusters{clients: map[schema.API]*cluster.Client{}, silent: map[schema.API]time.Time{}}
 	return provider.Plugin{Name: "openshift", Version: schema.OpenShiftVersion, OnStamp: true, Resources: map[string]provider.Resource{
 		schema.TypeIdentity:          identity(),
 		schema.TypePreflight:         preflightChecks(),
@@ -32,6 +32,9 @@ func Plugin() provider.Plugin {
 		schema.TypeJoinConfig:        clusters.joinConfig(),
 		schema.TypeMachineSet:        clusters.machineSet(),
 		schema.TypeInfraPlacement:    clusters.infraPlacement(),
+		schema.TypeManifests:         clusters.manifests(),
+		schema.TypeRoster:            roster(),
+		schema.TypeCleanup:           clusters.cleanup(),
 		schema.TypeBlobContainer:     blobContainer(),
 	}, Functions: map[string]provider.Function{
 		schema.FunctionGetSite:       provider.NewFunction(getSite),
@@ -39,15 +42,12 @@ func Plugin() provider.Plugin {
 	}}
 }
 
-// previewTimeout bounds a look at the cluster during a preview, which must work without it.
-const previewTimeout = 10 * time.Second
-
 // clusters keeps one client for each cluster, so that all its nodes share one look at the CSRs.
 type clusters struct {
 	mu      sync.Mutex
 	clients map[schema.API]*cluster.Client
-	// warned holds what warnOnce has said.
-	warned sync.Map
+	// silent holds when each cluster last kept a look waiting in vain.
+	silent map[schema.API]time.Time
 }
 
 func (cs *clusters) client(api schema.API) (*cluster.Client, error) {

@@ -3,11 +3,14 @@ package openshift
 import (
 	"context"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 type readyStep = provider.Step[schema.ClusterReady, schema.ClusterReadyState]
@@ -15,6 +18,7 @@ type readyStep = provider.Step[schema.ClusterReady, schema.ClusterReadyState]
 func (cs *clusters) ready() provider.Resource {
 	return provider.Typed[schema.ClusterReady, schema.ClusterReadyState]{
 		OnDiff:   cs.reviewCluster,
+		OnLook:   cs.lookAtCluster,
 		OnCreate: cs.awaitCluster,
 		OnUpdate: cs.awaitCluster,
 		OnDelete: cs.recordVolumes,
@@ -30,28 +34,31 @@ func upgradeOf(s readyStep) cluster.Upgrade {
 	return upgrade
 }
 
-// reviewCluster refuses at preview what the cluster would not take. A preview must also work without the cluster.
+// reviewCluster refuses at preview what the cluster would not take.
 func (cs *clusters) reviewCluster(ctx context.Context, s readyStep) (*provider.Change, error) {
-	api, err := cs.client(s.In.API)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
-	defer cancel()
-
 	upgrade := upgradeOf(s)
 	if s.In.LoadBalancerSKU == names.Basic && upgrade.Version != "" && release.Version(upgrade.Version).Minor().LoadBalancerSKU != names.Basic {
 		s.Warn("cluster.version: the load balancers stay Basic, which is unproven past 4.18")
 	}
-	review, err := api.ReviewUpgrade(ctx, upgrade)
+	var review cluster.Review
+	var placement spec.Placement
+	err := cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) (err error) {
+		review, err = api.ReviewUpgrade(ctx, upgrade)
+		if err != nil {
+			return err
+		}
+		placement, err = api.Placement(ctx)
+		return err
+	})
+	if upgrade.Version != "" && (upgrade.Version != review.Target || review.Updating) {
+		warnOfReboots(s.Call, "every node", "the update to "+upgrade.Version)
+	}
 	if err != nil {
 		s.Warn("the cluster did not answer, so its release and its workers' layout were not checked: " + err.Error())
-		return nil, nil
+		return nil, nil //nolint:nilerr // a preview must also work without the cluster
 	}
-	if placement, err := api.Placement(ctx); err == nil {
-		for _, shortage := range s.In.Layout.Shortages(placement) {
-			review.Warnings.Addf("workers", "%s (a new cluster would be refused)", shortage)
-		}
+	for _, shortage := range s.In.Layout.Shortages(placement) {
+		review.Warnings.Addf("workers", "%s (a new cluster would be refused)", shortage)
 	}
 	if upgrade.Version == "" {
 		noteOtherRelease(s.In.Update.Version, &review)
@@ -69,6 +76,36 @@ func (cs *clusters) reviewCluster(ctx context.Context, s readyStep) (*provider.C
 	return nil, nil
 }
 
+// lookAtCluster reports what no `up` can repair. Only a refresh takes a master without a Node for a difference.
+func (cs *clusters) lookAtCluster(ctx context.Context, s readyStep) (differing []string, _ error) {
+	err := cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) error {
+		degraded, err := api.DegradedOperators(ctx)
+		if err != nil {
+			return err
+		}
+		for _, line := range degraded {
+			s.Warn(line)
+		}
+		differing = nil
+		for _, master := range s.In.Masters {
+			node := kube.Nodes.Named(armid.Name(master.ID))
+			live, err := api.Read(ctx, node.Key)
+			if err != nil {
+				return err
+			}
+			if live == nil {
+				s.Warn("drift: " + node.String() + ` is missing from the cluster; restart its VM, and it registers again, or see "A lost master" in docs/operations.md`)
+				differing = append(differing, node.String())
+			}
+		}
+		return nil
+	})
+	if s.Declared {
+		differing = nil
+	}
+	return unlessUnread(differing, err)
+}
+
 // noteOtherRelease is for a run that asks for no update, while the cluster has taken one from an earlier run or from somebody else.
 func noteOtherRelease(wanted string, review *cluster.Review) {
 	switch {
@@ -80,7 +117,7 @@ func noteOtherRelease(wanted string, review *cluster.Review) {
 }
 
 func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (schema.ClusterReadyState, error) {
-	api, wait, err := cs.waitOn(s.Call, s.In.API, "timeouts.cluster", s.In.Timeout)
+	api, wait, err := cs.waitOn(s.Call, s.In.API, clusterTimeout, s.In.Timeout)
 	if err != nil {
 		return s.Out, err
 	}
@@ -94,7 +131,7 @@ func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (schema.Clust
 		if err != nil {
 			return err
 		}
-		state.Kubeconfig, err = api.TrustIngress(ctx, s.In.API.Kubeconfig)
+		state.Kubeconfig, err = api.TrustIngress(ctx, s.In.API.Kubeconfig, s.In.Certificates...)
 		return err
 	}
 	explain := func(err error) error { return withFindings(ctx, s.Call, err, api, machineIDs(s.In.Masters)...) }
@@ -108,6 +145,17 @@ func (cs *clusters) awaitCluster(ctx context.Context, s readyStep) (schema.Clust
 	_, wait, err = cs.waitOn(s.Call, s.In.API, rolloutTimeout, s.In.UpdateTimeout)
 	if err != nil {
 		return state, err
+	}
+	if s.Creating() {
+		err = wait.For(ctx, "etcd's encryption", api.Encrypted)
+	} else {
+		err = wait.For(ctx, "the router's CA", func(ctx context.Context) (err error) {
+			state.Kubeconfig, err = api.TrustIngress(ctx, s.In.API.Kubeconfig, s.In.Certificates...)
+			return err
+		})
+	}
+	if err != nil {
+		return state, explain(err)
 	}
 	upgrade := upgradeOf(s)
 	err = api.Upgrade(ctx, wait, upgrade)

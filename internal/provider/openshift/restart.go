@@ -2,6 +2,8 @@ package openshift
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
@@ -52,6 +54,11 @@ func restartCause(s identityStep) string {
 	}
 	for _, path := range onlyInAssets {
 		if was, recorded := s.Old.Fixed[path]; recorded && !strings.EqualFold(was, s.In.Fixed[path]) {
+			return path
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(s.In.Assets)) {
+		if was, recorded := s.Old.Assets[path]; recorded && was != s.In.Assets[path] {
 			return path
 		}
 	}

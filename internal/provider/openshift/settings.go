@@ -3,68 +3,58 @@ package openshift
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
+	"time"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
-	"github.com/openshift-azurestack/openshift-azurestack/internal/sweep"
-	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-const (
-	rolloutTimeout = "timeouts.rollout"
-	// pointerKey stands, among the digests, for the host in the cluster's pointer configs.
-	pointerKey = "pointerHost"
-)
+const rolloutTimeout = "timeouts.rollout"
 
 type settingsStep = provider.Step[schema.ClusterSettings, schema.ClusterSettingsState]
 
-// settings writes only the objects whose digests have changed since they were
-// last applied, so it never undoes an administrator's edit to another. The
-// digests also show a secret that changed in the environment, and no input does.
+// settings looks at the cluster in every run. That also shows a secret which has changed in the environment, as no input does.
 func (cs *clusters) settings() provider.Resource {
 	return provider.Typed[schema.ClusterSettings, schema.ClusterSettingsState]{
+		OnLook:    cs.lookAtSettings,
+		OnPreview: cs.previewSettings,
 		OnCreate:  cs.applySettings,
 		OnUpdate:  cs.applySettings,
-		OnDiff:    cs.diffSettings,
-		OnPreview: cs.previewSettings,
 	}
 }
 
-func (cs *clusters) diffSettings(ctx context.Context, s settingsStep) (*provider.Change, error) {
+func (cs *clusters) lookAtSettings(ctx context.Context, s settingsStep) (differing []string, _ error) {
 	if losesLastWorker(s) {
 		s.Warn("workers: with none left, the masters become schedulable before the last is drained, and stay so")
 	}
-	differs := cs.settingsDiffer(ctx, s)
-	if version := cs.abandonedUpdate(ctx, s); version != "" {
-		s.Warn("an interrupted run left its request for " + version + " waiting; `up` withdraws that first")
-		return &provider.Change{Path: "settings"}, nil
+	err := cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) error {
+		p, err := planSettings(ctx, s, api, s.Declared)
+		if err != nil {
+			return err
+		}
+		// Every other change to the cluster comes after this resource's, so it is here that a request must be withdrawn.
+		abandoned, err := api.Abandoned(ctx)
+		if err != nil {
+			return err
+		}
+		differing = p.announce()
+		if abandoned != "" {
+			s.Warn("an interrupted run left its request for " + abandoned + " waiting; `up` withdraws that first")
+			differing = append(differing, kube.ClusterVersion.String())
+		}
+		return nil
+	})
+	if !errors.Is(err, errNotRead) {
+		return differing, err
 	}
-	if losesLastWorker(s) {
-		return &provider.Change{Path: "topology"}, nil
-	}
-	if differs {
-		return &provider.Change{Path: "settings"}, nil
+	s.Warn("could not compare the cluster with the stack file: " + err.Error() + ". " + reachAdvice(s.In.API))
+	if !s.Declared || losesLastWorker(s) || offersOtherLogins(ctx, s) {
+		return []string{unread}, nil
 	}
 	return nil, nil
-}
-
-// settingsDiffer also says what becomes of the cluster's principal and CAs.
-func (cs *clusters) settingsDiffer(ctx context.Context, s settingsStep) bool {
-	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
-	defer cancel()
-	wanted, err := cs.wanted(ctx, s, func(read func(context.Context) error) error { return read(ctx) })
-	if err != nil {
-		s.Warn("could not compare the cluster's settings: " + err.Error())
-		// A new secret must not pass for applied because the cluster was slow to answer. The update waits for it.
-		return errors.Is(err, errNotRead)
-	}
-	cs.warnOnce(s, wanted.notes...)
-	return !maps.Equal(wanted.digests, s.Out.Applied)
 }
 
 // previewSettings gives a forced replacement, which has no Diff, the same warnings.
@@ -74,31 +64,9 @@ func (cs *clusters) previewSettings(ctx context.Context, s settingsStep) (schema
 	}
 	live, err := isLive(ctx, s.Call, s.In.ResourceGroup, s.In.InfraID)
 	if live {
-		cs.settingsDiffer(ctx, s)
+		_, err = cs.lookAtSettings(ctx, s)
 	}
 	return s.Out, err
-}
-
-// warnOnce keeps an update from repeating its Diff.
-func (cs *clusters) warnOnce(s settingsStep, lines ...string) {
-	for _, line := range lines {
-		if _, said := cs.warned.LoadOrStore(s.URN+line, true); !said {
-			s.Warn(line)
-		}
-	}
-}
-
-// abandonedUpdate is looked for here, since every other change to the cluster comes after this resource's.
-// It says nothing of a cluster that does not answer, which ClusterReady reports.
-func (cs *clusters) abandonedUpdate(ctx context.Context, s settingsStep) string {
-	api, err := cs.client(s.In.API)
-	if err != nil {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(ctx, previewTimeout)
-	defer cancel()
-	version, _ := api.Abandoned(ctx)
-	return version
 }
 
 func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state schema.ClusterSettingsState, _ error) {
@@ -106,47 +74,34 @@ func (cs *clusters) applySettings(ctx context.Context, s settingsStep) (state sc
 	if err != nil {
 		return state, err
 	}
+	// Just after bootstrap the API comes and goes, and gets the whole timeout.
+	if !s.Creating() {
+		if err := reach(ctx, s.Call, api, wait, s.In.API); err != nil {
+			return state, err
+		}
+	}
 	if err := api.WithdrawAbandoned(ctx, wait); err != nil {
 		return state, err
 	}
-	wanted, err := cs.wanted(ctx, s, func(read func(context.Context) error) error {
-		return wait.For(ctx, "the cluster's principal and CAs", read)
+	var p *settingsPlan
+	err = wait.For(ctx, "a look at the cluster's settings", func(ctx context.Context) (err error) {
+		p, err = planSettings(ctx, s, api, false)
+		return err
 	})
 	if err != nil {
 		return state, err
 	}
-	cs.warnOnce(s, wanted.notes...)
-	applied, digests := wanted.applied, wanted.digests
-	change := cluster.Change{Resumed: !s.Creating()}
-	var zoneOff []manifest.Object
-	for _, o := range wanted.objects {
-		switch {
-		case applied[o.Path()] == digests[o.Path()]:
-		case o.Key == kube.DNS.Key && s.In.Settings.ZoneID == "":
-			zoneOff = append(zoneOff, o) // not before every node answers for the names itself
-		default:
-			change.Apply = append(change.Apply, o)
-		}
+	if !p.isInstalling() {
+		p.announce()
 	}
-	if losesLastWorker(s) {
-		scheduler, err := manifest.SchedulableMasters()
-		if err != nil {
+	// These come first, since a roll-out that they could not reach might never end.
+	for _, c := range p.chores {
+		if err := wait.For(ctx, c.name, c.do); err != nil {
 			return state, err
 		}
-		change.Apply = append(change.Apply, scheduler)
 	}
-	change.Remove, err = toRemove(ctx, s, api, applied, digests)
-	if err != nil {
-		return state, err
-	}
-	if applied[pointerKey] != digests[pointerKey] {
-		change.PointerHost = s.In.ConfigServer.Host
-	}
-	err = api.Roll(ctx, wait, change)
-	if err == nil && len(zoneOff) > 0 {
-		err = leaveZone(ctx, s, api, wait, zoneOff)
-	}
-	return schema.ClusterSettingsState{Applied: digests, CAs: wanted.cas}, withFindings(ctx, s.Call, err, api)
+	err = p.Run(ctx, wait, func() error { return p.settle(ctx, wait) })
+	return schema.ClusterSettingsState{Applied: p.digests, CAs: p.cas, Recorded: true}, withFindings(ctx, s.Call, err, api)
 }
 
 // losesLastWorker says that the last drain would never end, unless the masters take the pods.
@@ -154,45 +109,50 @@ func losesLastWorker(s settingsStep) bool {
 	return s.Old.Topology.WorkerCount() > 0 && s.In.Topology.WorkerCount() == 0
 }
 
-// toRemove lists the settings that we applied and no longer want, as far as their rows let them go.
-func toRemove(ctx context.Context, s settingsStep, api *cluster.Client, applied, wanted map[string]string) (settings []manifest.Setting, _ error) {
-	for _, path := range slices.Sorted(maps.Keys(applied)) {
-		setting, known := manifest.SettingAt(path)
-		if !known || wanted[path] != "" || setting.Removal == manifest.Keep {
-			continue
+// settle does what follows from the writes, and waits for the operators that they have set to work.
+func (p *settingsPlan) settle(ctx context.Context, wait *cluster.Wait) error {
+	if p.Writes(kube.DNS.Key) {
+		if err := p.leaveZone(ctx); err != nil {
+			return err
 		}
-		if setting.Removal == manifest.DeleteIfUnedited {
-			edited, err := isEdited(ctx, api, setting, applied[path])
-			if err != nil {
-				return nil, err
-			}
-			if edited {
-				s.Warn(setting.String() + " stays in force, since somebody else has edited it; remove our part of it by hand")
-				continue
-			}
-		}
-		settings = append(settings, setting)
 	}
-	return settings, nil
+	// The operators of a new cluster are never at rest before it has workers. ClusterReady waits for them.
+	if p.isInstalling() {
+		return nil
+	}
+	if p.Has(manifest.ChangesRouter) {
+		if err := p.awaitRouter(ctx, wait); err != nil {
+			return err
+		}
+	}
+	if p.Has(manifest.ChangesAPIServers) {
+		return p.awaitAPIServers(ctx, wait)
+	}
+	return nil
 }
 
-func isEdited(ctx context.Context, api *cluster.Client, setting manifest.Setting, applied string) (bool, error) {
-	live, err := api.Read(ctx, setting.Key)
-	if err != nil || live == nil {
-		return false, err
-	}
-	found, err := manifest.FromLive(setting.Key, live)
-	return found.Digest() != applied, err
+func (p *settingsPlan) awaitRouter(ctx context.Context, wait *cluster.Wait) error {
+	chain, former := p.step.In.Settings.IngressCertificate.Chain, p.step.Old.Settings.IngressCertificate.Chain
+	return wait.For(ctx, "the router's certificate", func(ctx context.Context) error { return p.api.RouterHas(ctx, chain, former) })
 }
 
-// leaveZone stops the ingress operator's DNS management, and removes the record that it leaves behind.
-func leaveZone(ctx context.Context, s settingsStep, api *cluster.Client, wait *cluster.Wait, dns []manifest.Object) error {
-	c, err := s.Stamp(ctx)
+func (p *settingsPlan) awaitAPIServers(ctx context.Context, wait *cluster.Wait) error {
+	const goal = "the API's certificate"
+	chain := p.step.In.Settings.APICertificate.Chain
+	presents := func(ctx context.Context) error { return p.api.Presents(ctx, "api."+p.description.Domain(), chain) }
+	var err error
+	if chain != "" {
+		err = wait.For(ctx, goal, presents)
+	} else if p.Writes(kube.APICertificate.Key) {
+		// An administrator may have a certificate of their own for the name, which then takes the place of ours.
+		const revisionTime = 15 * time.Minute
+		err = wait.Briefly(ctx, goal, revisionTime, presents)
+	}
 	if err != nil {
 		return err
 	}
-	if err := api.Roll(ctx, wait, cluster.Change{Apply: dns}); err != nil || s.Old.Settings.ZoneID == "" {
+	if err := wait.For(ctx, "etcd's encryption", p.api.Encrypted); err != nil {
 		return err
 	}
-	return sweep.Records(ctx, c, s.Old.Settings.ZoneID, sweep.Claim{Cluster: names.Cluster(s.In.InfraID)}, true)
+	return wait.For(ctx, "the API servers", func(ctx context.Context) error { return p.api.AtRest(ctx, "kube-apiserver") })
 }
