@@ -33,10 +33,10 @@ safety: build
 scale: build
 	go test -run NONE -bench . -benchtime 1x -timeout 1h ./tests/soak
 
-# Stack dev is the emulator's. With DRIFT=1, any difference from the stamp is a failure.
+# Stack dev is the emulator's. With DRIFT=1, any difference from the stamp or the cluster is a failure.
 preview: build
 	@$(if $(filter dev,$(STACK)),bin/stamp-emulator exec --) \
-		pulumi preview --stack '$(STACK)' --non-interactive --diff $(if $(DRIFT),--refresh --run-program --expect-no-changes)
+		tools/preview --stack '$(STACK)' $(if $(DRIFT),--refresh --run-program --expect-no-changes)
 
 dist:
 	tools/dist $(PLATFORMS)

@@ -48,9 +48,15 @@ jobs:
         with:
           script: |
             const {STACK, RUNNER_TEMP} = process.env
-            const preview = require('fs').readFileSync(`${RUNNER_TEMP}/preview.txt`, 'utf8').slice(-60000)
+            const output = require('fs').readFileSync(`${RUNNER_TEMP}/preview.txt`, 'utf8')
+            // A comment holds 65,536 characters. The summary comes first, and the diff gets the rest.
+            const at = output.lastIndexOf('\nSummary of the preview\n')
+            const summary = at < 0 ? 'The preview did not run.' : output.slice(at + 1, at + 30000)
+            const diff = (at < 0 ? output : output.slice(0, at)).slice(summary.length - 55000)
+            // No text of the stack file's can close a block, since no line of it keeps six tildes in a row.
+            const block = text => `~~~~~~\n${text.replace(/~{6,}/g, '~~~~~').trim()}\n~~~~~~`
             const heading = `### Preview of \`${STACK}\``
-            const body = `${heading}\n~~~~~~\n${preview}\n~~~~~~`
+            const body = `${heading}\n${block(summary)}\n<details><summary>The end of the diff</summary>\n\n${block(diff)}\n</details>`
             const issue = {...context.repo, issue_number: context.issue.number}
             const comments = await github.paginate(github.rest.issues.listComments, issue)
             const earlier = comments.find(c => c.user.type === 'Bot' && c.body.startsWith(heading))

@@ -39,7 +39,7 @@ func (s *Stamp) route(hostPort string, inside bool) (*tls.Config, http.Handler, 
 		Address: netip.MustParseAddr(Workstation),
 		Routed:  func(vnet *arm.VNet) bool { return inside || vnet.Tags[RoutedTag] != "" },
 	}
-	var cluster *guest.Cluster
+	var config *tls.Config
 	var to netip.AddrPort
 	s.Inspect(func(cloud *arm.Cloud, world *guest.World) {
 		if address, found := cloud.Lookup(host); found {
@@ -50,12 +50,16 @@ func (s *Stamp) route(hostPort string, inside bool) (*tls.Config, http.Handler, 
 			err = fmt.Errorf("no such host: %s", host)
 			return
 		}
+		var cluster *guest.Cluster
 		cluster, err = clusterAt(world, from, to)
+		if err == nil {
+			config = cluster.TLSConfig()
+		}
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	return cluster.TLSConfig(), s.clusterAPI(from, to), nil
+	return config, s.clusterAPI(from, to), nil
 }
 
 func clusterAt(world *guest.World, from guest.Origin, to netip.AddrPort) (*guest.Cluster, error) {

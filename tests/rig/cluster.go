@@ -60,7 +60,7 @@ func (s *Stamp) SetObject(key string, object any) {
 // ReadyNodes names the Nodes that are Ready.
 func (s *Stamp) ReadyNodes() (names []string) {
 	for _, node := range Objects[corev1.Node](s, "nodes/") {
-		if node.Status.Conditions[0].Status == corev1.ConditionTrue {
+		if len(node.Status.Conditions) > 0 && node.Status.Conditions[0].Status == corev1.ConditionTrue {
 			names = append(names, node.Name)
 		}
 	}

@@ -43,7 +43,8 @@ type Request struct {
 
 // Writes reports whether the request asks to change something.
 func (r Request) Writes() bool {
-	asks := strings.Contains(r.URL, "/oauth2/") || strings.Contains(r.URL, "/listKeys") || strings.Contains(r.URL, "/checkNameAvailability")
+	asks := strings.Contains(r.URL, "/oauth2/") || strings.Contains(r.URL, "/listKeys") || strings.Contains(r.URL, "/checkNameAvailability") ||
+		strings.Contains(r.URL, "dryRun=All")
 	return !asks && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodConnect
 }
 

@@ -95,7 +95,7 @@ func (p Pair) Verify(host string, roots []byte, at time.Time) error {
 	if err != nil {
 		return err
 	}
-	_, err = loaded.Leaf.Verify(x509.VerifyOptions{DNSName: host, Roots: Pool(roots), CurrentTime: at})
+	_, err = loaded.Leaf.Verify(x509.VerifyOptions{DNSName: host, Roots: Pool(roots), Intermediates: Pool(p.Cert), CurrentTime: at})
 	return err
 }
 

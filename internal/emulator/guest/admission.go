@@ -22,6 +22,10 @@ import (
 // decodeObject reads a body as the API server does, with letter case. It
 // refuses an unknown field if it is strict, and otherwise drops it.
 func decodeObject(r resource, body []byte, strict bool) (object metav1.Object, pruned []byte, _ error) {
+	if r.schema == nil {
+		object = &named{}
+		return object, body, json.Unmarshal(body, object)
+	}
 	object, _ = reflect.TypeAssert[metav1.Object](reflect.New(r.schema))
 	unknown, err := kubejson.UnmarshalStrict(body, object)
 	switch {

@@ -1,48 +1,36 @@
 package guest
 
 import (
-	"cmp"
-	"crypto/tls"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-
-	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+	"k8s.io/apimachinery/pkg/types"
 )
 
-// TLSConfig is the API server's: a certificate by name, and the admin's client certificate.
-func (c *Cluster) TLSConfig() *tls.Config {
-	return &tls.Config{
-		MinVersion: tls.VersionTLS12,
-		ClientAuth: tls.RequireAndVerifyClientCert,
-		ClientCAs:  certs.Pool(c.TLS["admin-kubeconfig-ca-bundle.crt"]),
-		GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
-			name := map[string]string{"api." + c.Domain: "lb", "api-int." + c.Domain: "internal-lb"}[hello.ServerName]
-			certificate, err := c.servingCertificate(cmp.Or(name, "service-network"))
-			return &certificate, err
-		},
-	}
+// apiPath is a request's path, taken apart. Name is empty for a collection, and has the namespace in it otherwise.
+type apiPath struct {
+	resource
+	plural, namespace, name, subresource string
 }
 
-// apiPath is a request's path, taken apart. Name is empty for a collection, and has the namespace in it otherwise.
-type apiPath struct{ plural, namespace, name, subresource string }
-
-func parsePath(path string) (p apiPath, known bool) {
-	for plural, r := range resources {
+func (c *Cluster) parsePath(path string) (p apiPath, known bool) {
+	for plural, r := range c.served() {
 		prefix := map[bool]string{true: "/api/", false: "/apis/"}[r.apiVersion == "v1"] + r.apiVersion + "/"
 		rest, found := strings.CutPrefix(path, prefix)
+		if !found {
+			continue
+		}
 		segments := strings.Split(rest, "/")
-		p = apiPath{plural: plural}
+		p = apiPath{resource: r, plural: plural}
 		if r.namespaced && len(segments) > 2 && segments[0] == "namespaces" {
 			p.namespace, segments = segments[1], segments[2:]
 		}
-		if !found || segments[0] != plural || plural == "namespaces" && len(segments) > 2 {
+		if segments[0] != pluralIn(plural) || plural == "namespaces" && len(segments) > 2 {
 			continue
 		}
 		segments = append(segments, "", "")
@@ -64,16 +52,19 @@ func failure(code int, reason metav1.StatusReason, format string, args ...any) (
 
 // Serve answers one request of the cluster's admin.
 func (c *Cluster) Serve(r *http.Request, body []byte) (status int, reply any) {
-	p, known := parsePath(r.URL.Path)
-	stored := c.Objects[objectKey(p.plural, p.name)]
-	strict := r.URL.Query().Get("fieldValidation") == metav1.FieldValidationStrict
-	switch {
-	case !known:
+	p, known := c.parsePath(r.URL.Path)
+	if !known {
 		return c.discover(r.URL.Path)
+	}
+	stored := c.Objects[objectKey(p.plural, p.name)]
+	w := newWrite(p, r)
+	switch {
 	case p.name == "" && r.Method == http.MethodGet:
 		return http.StatusOK, c.serveList(p, r.URL.Query())
 	case p.name == "" && r.Method == http.MethodPost:
-		return c.create(p, body, strict)
+		return c.create(w, body)
+	case r.Method == http.MethodPatch && r.Header.Get("Content-Type") == string(types.ApplyPatchType):
+		return c.apply(w, body)
 	case stored == nil:
 		return failure(http.StatusNotFound, metav1.StatusReasonNotFound, "%s %q not found", p.plural, p.name)
 	case r.Method == http.MethodGet:
@@ -84,11 +75,9 @@ func (c *Cluster) Serve(r *http.Request, body []byte) (status int, reply any) {
 	case r.Method == http.MethodPost && p.subresource == "eviction":
 		return c.evict(p)
 	case r.Method == http.MethodPut:
-		return c.update(p, body, strict)
-	case r.Method == http.MethodPatch && r.Header.Get("Content-Type") == "application/merge-patch+json":
-		if patched, err := jsonpatch.MergePatch(stored, body); err == nil {
-			return c.update(p, patched, strict)
-		}
+		return c.update(w, body)
+	case r.Method == http.MethodPatch:
+		return c.patch(w, types.PatchType(r.Header.Get("Content-Type")), body)
 	}
 	return failure(http.StatusBadRequest, metav1.StatusReasonBadRequest, "the emulator does not serve this request")
 }
@@ -100,8 +89,7 @@ type objectList struct {
 }
 
 func (c *Cluster) serveList(p apiPath, query url.Values) objectList {
-	r := resources[p.plural]
-	reply := objectList{TypeMeta: metav1.TypeMeta{APIVersion: r.apiVersion, Kind: r.kind + "List"}, Items: []json.RawMessage{}}
+	reply := objectList{TypeMeta: metav1.TypeMeta{APIVersion: p.apiVersion, Kind: p.kind + "List"}, Items: []json.RawMessage{}}
 	node, byNode := strings.CutPrefix(query.Get("fieldSelector"), "spec.nodeName=")
 	selector, err := labels.Parse(query.Get("labelSelector"))
 	if err != nil {

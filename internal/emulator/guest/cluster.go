@@ -49,6 +49,10 @@ type Cluster struct {
 	// Mounted holds each Secret as the pod that uses it read it, when it started.
 	Mounted map[string]map[string][]byte
 	Timers  map[string]time.Time
+	// Published lists the zones that the ingress operator has written its record to.
+	Published []string
+	// NamedCertificates holds those that the API servers have rolled out, by name.
+	NamedCertificates map[string]certs.Pair
 }
 
 // payloadNamespaces are those that the release itself creates.
@@ -115,24 +119,31 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 	return c, nil
 }
 
-// createManifest is bootstrap's create, which asks for no strict decoding.
+// createManifest is bootstrap's create, which asks for no strict decoding, and passes over an object that
+// exists. It tries a kind that is not served for ever (openshift/library-go, pkg/assets/create/creater.go).
 func (c *Cluster) createManifest(manifest *unstructured.Unstructured) error {
-	plural, name := pluralOf(manifest), strings.TrimPrefix(nameOf(manifest), "openshift-cluster-version/")
+	plural, r, served := c.collectionOf(metav1.TypeMeta{APIVersion: manifest.GetAPIVersion(), Kind: manifest.GetKind()})
+	if !served {
+		return fmt.Errorf("no matches for kind %q in version %q", manifest.GetKind(), manifest.GetAPIVersion())
+	}
+	if !r.namespaced {
+		manifest.SetNamespace("")
+	}
+	if c.Objects[objectKey(plural, nameOf(manifest))] != nil {
+		return nil
+	}
 	body, err := manifest.MarshalJSON()
 	if err != nil {
 		return err
 	}
-	if r := resources[plural]; r.apiVersion == manifest.GetAPIVersion() {
-		var object metav1.Object
-		object, body, err = decodeObject(r, body, false)
-		if err != nil {
-			return err
-		}
-		if err := validate(object, nil); err != nil {
-			return err
-		}
+	object, body, err := decodeObject(r, body, false)
+	if err != nil {
+		return err
 	}
-	c.save(plural, name, json.RawMessage(body))
+	if err := validate(object, nil); err != nil {
+		return err
+	}
+	c.save(plural, nameOf(manifest), json.RawMessage(r.track(nil, body, "cluster-bootstrap")))
 	return nil
 }
 

@@ -30,6 +30,8 @@ func (c controllers) runKubelets() {
 		if g.Role != bootstrap && g.Phase != ready {
 			c.report(g, "kubelet", c.runKubelet(g, cloudController))
 			running[g.Name] = g.Phase >= registered
+		} else if g.Role != bootstrap {
+			c.resumeStatus(g)
 		}
 	}
 	for _, name := range c.names("nodes") {
@@ -38,6 +40,26 @@ func (c controllers) runKubelets() {
 		}
 	}
 	c.syncMasters()
+}
+
+// resumeStatus is for a Node that somebody has made again. A running kubelet does not register a
+// second time, but reports to any Node of its name (Kubernetes, pkg/kubelet/kubelet_node_status.go).
+func (c controllers) resumeStatus(g *Guest) {
+	node := load[corev1.Node](c.Cluster, "nodes", g.Name)
+	if node == nil || len(node.Status.Conditions) > 0 {
+		return
+	}
+	if initialized, err := c.initializeNode(g); c.report(g, "kubelet", err) && initialized {
+		node = load[corev1.Node](c.Cluster, "nodes", g.Name)
+		c.identify(g, node)
+		c.save("nodes", g.Name, node)
+		c.setReady(g.Name, true)
+	}
+}
+
+func (c controllers) identify(g *Guest, node *corev1.Node) {
+	node.Spec.ProviderID = "azure://" + g.VM
+	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: c.nic(g).Primary().Address.String()}}
 }
 
 // host is where the cluster's own pods run: the first master.
@@ -125,15 +147,14 @@ func (c controllers) approveAll() {
 
 func (c controllers) register(g *Guest) {
 	var node corev1.Node
-	node.Labels = map[string]string{corev1.LabelHostname: g.Name, roleLabel + g.Role: ""}
+	node.Labels = map[string]string{corev1.LabelHostname: g.Name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64", roleLabel + g.Role: ""}
 	node.Spec.Taints = []corev1.Taint{{Key: uninitializedTaint, Value: "true", Effect: corev1.TaintEffectNoSchedule}}
 	// The kubelet reports its own address, by which a Machine finds its Node at once (machine-api-operator, pkg/controller/nodelink).
 	if machine := c.machine(g.Name); machine != nil {
 		maps.Copy(node.Labels, machine.Spec.Labels)
 		node.Spec.Taints = append(node.Spec.Taints, machine.Spec.Taints...)
 	}
-	node.Spec.ProviderID = "azure://" + g.VM
-	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: c.nic(g).Primary().Address.String()}}
+	c.identify(g, &node)
 	c.save("nodes", g.Name, node)
 	c.setReady(g.Name, false)
 }

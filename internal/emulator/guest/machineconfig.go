@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -65,12 +66,23 @@ func (c *Cluster) renderedName(role string) string {
 	if proxy := load[configv1.Proxy](c, "proxies", "cluster"); proxy != nil {
 		fmt.Fprintln(rebooting, proxy.Spec.HTTPProxy, proxy.Spec.HTTPSProxy, proxy.Spec.NoProxy)
 	}
+	c.hashSpecs(rebooting, "kubeletconfigs", "containerruntimeconfigs", "nodes.config.openshift.io")
+	c.hashSpecs(gentle, "imagetagmirrorsets", "imagecontentsourcepolicies", "images")
 	gentle.Write(c.nodeTrustBundle())
 	if secret := load[corev1.Secret](c, "secrets", pullSecret); secret != nil {
 		gentle.Write(secret.Data[corev1.DockerConfigJsonKey])
 	}
 	_ = json.NewEncoder(gentle).Encode(c.mirrors()) // a hash takes every write
 	return fmt.Sprintf("rendered-%s-%.8x-%.8x", role, rebooting.Sum(nil), gentle.Sum(nil))
+}
+
+// hashSpecs stands for the controllers that turn objects into MachineConfigs. It gives each to every pool.
+func (c *Cluster) hashSpecs(digest io.Writer, plurals ...string) {
+	for _, plural := range plurals {
+		for _, object := range list[struct{ Spec json.RawMessage }](c, plural) {
+			fmt.Fprint(digest, string(object.Spec))
+		}
+	}
 }
 
 // needsReboot reports whether a node reboots between two rendered configs.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/uuid"
 )
 
 const (
@@ -19,11 +19,6 @@ const (
 	machineAPI = "openshift-machine-api"
 	mco        = "openshift-machine-config-operator"
 )
-
-func pluralOf(object *unstructured.Unstructured) string {
-	plural, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
-	return plural.Resource
-}
 
 // named is the start of every object that the controllers define for themselves.
 type named struct {
@@ -91,9 +86,11 @@ func (c *Cluster) save(plural, name string, object any) {
 		stored.SetName(short)
 	}
 	stored.SetCreationTimestamp(metav1.NewTime(time.Now()))
+	stored.SetUID(uuid.NewUUID())
 	if old := load[named](c, plural, name); old != nil {
 		stored.SetCreationTimestamp(old.CreationTimestamp)
 		stored.SetResourceVersion(old.ResourceVersion)
+		stored.SetUID(old.UID)
 	}
 	encoded, _ = json.Marshal(stored)
 	if bytes.Equal(encoded, c.Objects[objectKey(plural, name)]) {

@@ -20,6 +20,7 @@ type operator struct {
 
 func operators() []operator {
 	return []operator{
+		{name: "kube-apiserver", capability: "", secret: "", run: controllers.runAPIServers},
 		{name: "network", capability: "", secret: "openshift-cloud-network-config-controller/cloud-credentials", run: nil},
 		{name: "machine-api", capability: "MachineAPI", secret: machineAPI + "/azure-cloud-credentials", run: controllers.runMachineAPI},
 		{name: "ingress", capability: "", secret: "openshift-ingress-operator/cloud-credentials", run: controllers.runIngress},
@@ -122,6 +123,9 @@ func (c controllers) runConsole(on *Guest, _ []arm.Grant) error {
 	}
 	if router == nil || len(router.Status.LoadBalancer.Ingress) == 0 || router.Status.LoadBalancer.Ingress[0].IP != address.String() {
 		return fmt.Errorf("*.apps resolves to %s, where no router listens", address)
+	}
+	if err := c.trustsRouter(); err != nil {
+		return err
 	}
 	_, err = c.dial(on, "api."+c.Domain, apiPort)
 	return err

@@ -120,7 +120,11 @@ func (w *World) Restart(name string) {
 		if g.Name == name && g.Phase == ready {
 			g.Phase = registered
 			w.reboot(g)
-			w.Clusters[g.Cluster].setReady(name, false)
+			c := controllers{World: w, Cluster: w.Clusters[g.Cluster]}
+			if load[named](c.Cluster, "nodes", name) == nil {
+				c.register(g)
+			}
+			c.setReady(name, false)
 		}
 	}
 }

@@ -23,11 +23,11 @@ type cleanupStep = provider.Step[schema.Cleanup, provider.None]
 // and is the engine's to delete. Of the rest, some may be in the state too. Removing those twice does no harm.
 func (cs *clusters) cleanup() provider.Resource {
 	return provider.Typed[schema.Cleanup, provider.None]{
-		OnDiff: func(_ context.Context, s cleanupStep) (*provider.Change, error) {
-			if strays := straysOf(s); len(strays) > 0 && s.Declared {
+		OnPreview: func(_ context.Context, s cleanupStep) (none provider.None, _ error) {
+			if strays := straysOf(s); len(strays) > 0 {
 				s.Warn("a run that did not finish may have left these, and `up` removes them: " + listed(strays))
 			}
-			return nil, nil
+			return none, nil
 		},
 		OnCreate: cs.cleanUp,
 		OnUpdate: cs.cleanUp,
