@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -142,7 +143,8 @@ func giveUpADrain(t *testing.T, tr *trial) {
 	tr.Edit(`timeouts: {node: 3m}`)
 	tr.Edit(strings.Replace(pools, "name: worker", "name: worker, vmSize: Standard_DS12_v2", 1))
 	assert.Contains(t, tr.Fail("up", "--skip-preview", "--continue-on-error"), "gave up waiting")
-	assert.NotEqual(t, "Standard_DS12_v2", tr.vm("worker-0").Properties.HardwareProfile.VMSize)
+	held := rig.Object[corev1.Pod](tr.Stamp, "pods/default/database").Spec.NodeName
+	assert.NotEqual(t, "Standard_DS12_v2", tr.vm(strings.TrimPrefix(held, rig.Infra+"-")).Properties.HardwareProfile.VMSize)
 	tr.State()
 
 	tr.SetObject(budget, nil)
