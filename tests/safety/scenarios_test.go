@@ -143,8 +143,10 @@ func giveUpADrain(t *testing.T, tr *trial) {
 	tr.Edit(`timeouts: {node: 3m}`)
 	tr.Edit(strings.Replace(pools, "name: worker", "name: worker, vmSize: Standard_DS12_v2", 1))
 	assert.Contains(t, tr.Fail("up", "--skip-preview", "--continue-on-error"), "gave up waiting")
-	held := rig.Object[corev1.Pod](tr.Stamp, "pods/default/database").Spec.NodeName
-	assert.NotEqual(t, "Standard_DS12_v2", tr.vm(strings.TrimPrefix(held, rig.Infra+"-")).Properties.HardwareProfile.VMSize)
+	// The second cluster has such a pod too, on a master.
+	pods := rig.Objects[corev1.Pod](tr.Stamp, "pods/default/database")
+	held := pods[slices.IndexFunc(pods, func(pod corev1.Pod) bool { return strings.Contains(pod.Spec.NodeName, "-worker-") })]
+	assert.NotEqual(t, "Standard_DS12_v2", tr.vm(strings.TrimPrefix(held.Spec.NodeName, rig.Infra+"-")).Properties.HardwareProfile.VMSize)
 	tr.State()
 
 	tr.SetObject(budget, nil)

@@ -24,7 +24,7 @@ func TestOnlyWhatCannotChangeReplacesAVM(t *testing.T) {
 	const old = `{vmName: v, tags: {a: b}, availabilitySet: {id: /set}, hardwareProfile: {vmSize: A}}`
 	for news, want := range map[string][]provider.Change{
 		`{vmName: v, tags: {a: c}, availabilitySet: {id: /SET}, hardwareProfile: {vmSize: A}}`: {{Path: "tags.a"}},
-		`{vmName: v, tags: {a: b}, availabilitySet: {id: /set}, hardwareProfile: {vmSize: B}}`: {{Path: "hardwareProfile.vmSize", Replace: true}},
+		`{vmName: v, tags: {a: b}, availabilitySet: {id: /new}, hardwareProfile: {vmSize: A}}`: {{Path: "availabilitySet.id", Replace: true}},
 	} {
 		changes, err := Plugin().Resources["azure-native:compute:VirtualMachine"].Diff(t.Context(), &provider.Call{OldInputs: parse(t, old), Inputs: parse(t, news)})
 		require.NoError(t, err)
