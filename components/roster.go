@@ -25,10 +25,11 @@ func (p *plan) newRoster(ctx *pulumi.Context, preflight *Preflight) (*roster, er
 	return r, declare[schema.Roster](ctx, schema.TypeRoster, p.facts.InfraID, schema.Roster{Entries: p.rosterEntries()}, r, p.after(preflight))
 }
 
-func (p *plan) rosterEntries() (entries []string) {
+func (p *plan) rosterEntries() map[string]bool {
+	entries := map[string]bool{}
 	add := func(kind string, names ...string) {
 		for _, name := range names {
-			entries = append(entries, kind+name)
+			entries[kind+name] = true
 		}
 	}
 	add(schema.EntryTag, slices.Sorted(maps.Keys(p.Tags))...)

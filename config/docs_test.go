@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -53,7 +52,7 @@ func TestEveryExampleLoads(t *testing.T) {
 
 	t.Chdir(t.TempDir())
 	for name, data := range map[string][]byte{
-		"ca.pem":                         certs.Pair{}.Issue(certs.Request{Subject: certs.Named("ca"), Lifetime: time.Hour}).Cert,
+		"ca.pem":                         certs.Pair{}.Issue(certs.Request{Subject: certs.Named("ca"), Lifetime: certs.TenYears}).Cert,
 		"pull-secret.json":               []byte(pullSecret),
 		"rhcos-azurestack.x86_64.vhd.gz": {0x1f, 0x8b},
 	} {

@@ -151,8 +151,8 @@ func TestEachFaultGetsOneMessage(t *testing.T) {
 		{`cluster: {version: "4.20"}`, `cluster.version: is "4.20"; give a whole version`},
 		{`cluster: {version: 4.20.1, releaseImage: "quay.io/r:4.20.1"}`, "cluster.releaseImage: does not end in @sha256"},
 		{
-			`cluster: {manifestsDir: "` + filepath.Dir(writeFile(t, "two.yaml", []byte("apiVersion: v1\nkind: A\n---\napiVersion: v1\nkind: B"))) + `"}`,
-			"cluster.manifestsDir: two.yaml holds several objects",
+			`cluster: {manifestsDir: "` + filepath.Dir(writeFile(t, "tab.yaml", []byte("apiVersion: v1\nmetadata:\n\tname: hunter2"))) + `"}`,
+			"cluster.manifestsDir: tab.yaml, line 3: is indented with a tab",
 		},
 		{`credentials: {operators: {dns: {clientId: a, clientSecret: hunter2}}}`, "credentials.operators.dns: is not an operator that signs in"},
 		{`network: {existing: {resourceGroup: g, virtualNetwork: v, masterSubnet: m}}`, "network.existing.workerSubnet: is required"},

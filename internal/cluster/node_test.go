@@ -36,14 +36,14 @@ func TestANodeIsCordonedEmptiedAndOnlyThenDeleted(t *testing.T) {
 	clustertest.Put(api, kube.Pods.In("app").Named("web"), ownedPod("ReplicaSet"))
 	clustertest.Put(api, kube.Pods.In("app").Named("agent"), ownedPod("DaemonSet"))
 
-	require.EqualError(t, api.Client.Retire(t.Context(), "w0"), "its pods are stopping")
-	require.EqualError(t, api.Client.Retire(t.Context(), "w0"), "1 volumes are still attached")
+	require.EqualError(t, api.Client.Retire(t.Context(), "w0", ""), "its pods are stopping")
+	require.EqualError(t, api.Client.Retire(t.Context(), "w0", ""), "1 volumes are still attached")
 	node = *clustertest.Get(api, worker)
 	assert.True(t, node.Spec.Unschedulable)
 
 	node.Status.VolumesAttached = nil
 	clustertest.Put(api, worker, node)
-	require.NoError(t, api.Client.Retire(t.Context(), "w0"))
+	require.NoError(t, api.Client.Retire(t.Context(), "w0", ""))
 	assert.Equal(t, []string{"PATCH /api/v1/nodes/w0", "POST /api/v1/namespaces/app/pods/web/eviction", "DELETE /api/v1/nodes/w0"}, api.Writes())
 }
 
@@ -57,7 +57,7 @@ func TestAPodThatMayNotBeEvictedHoldsItsNode(t *testing.T) {
 		}
 		return 0
 	}
-	require.ErrorContains(t, api.Client.Retire(t.Context(), "w0"), "pod app/db stays")
+	require.ErrorContains(t, api.Client.Retire(t.Context(), "w0", ""), "pod app/db stays")
 	assert.NotNil(t, clustertest.Get(api, worker))
 }
 
@@ -65,7 +65,7 @@ func TestADeadNodeIsNotWaitedFor(t *testing.T) {
 	api := clustertest.New(t)
 	clustertest.Put(api, worker, readyNode(corev1.ConditionUnknown))
 	clustertest.Put(api, kube.Pods.In("app").Named("db"), ownedPod("StatefulSet"))
-	require.NoError(t, api.Client.Retire(t.Context(), "w0"))
+	require.NoError(t, api.Client.Retire(t.Context(), "w0", ""))
 	assert.Nil(t, clustertest.Get(api, worker))
 }
 

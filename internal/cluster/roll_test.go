@@ -24,12 +24,11 @@ func waitFor(timeout time.Duration) *cluster.Wait {
 	return &cluster.Wait{Setting: "timeouts.rollout", Timeout: timeout, Status: func(string) {}, Warn: func(string) {}}
 }
 
-func secretObject(effect manifest.Effect) manifest.Object {
-	return manifest.Object{
-		Key:    kube.Secrets.In("ops").Named("login").Key,
-		Effect: effect,
-		JSON:   []byte(`{"metadata":{"name":"login"},"data":{"key":"bmV3"}}`),
-	}
+// writeSecret is a batch of one write.
+func writeSecret(api *clustertest.API, effect manifest.Effect) []cluster.Write {
+	secret := manifest.Object{Key: kube.Secrets.In("ops").Named("login").Key, JSON: []byte(`{"metadata":{"name":"login"},"data":{"key":"bmV3"}}`)}
+	apply := func(ctx context.Context) (bool, error) { return api.Client.Apply(ctx, secret) }
+	return []cluster.Write{{Key: secret.Key, Effect: effect, Do: apply}}
 }
 
 func TestAChangedSecretRestartsOnlyThePodsThatReadIt(t *testing.T) {
@@ -39,7 +38,7 @@ func TestAChangedSecretRestartsOnlyThePodsThatReadIt(t *testing.T) {
 	clustertest.Put(api, other, pod)
 	pod.Spec.Volumes = []corev1.Volume{{VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "login"}}}}
 	clustertest.Put(api, reader, pod)
-	change := cluster.Change{Apply: []manifest.Object{secretObject(manifest.RestartsConsumers)}}
+	change := writeSecret(api, manifest.RestartsConsumers)
 
 	require.NoError(t, api.Client.Roll(t.Context(), waitFor(time.Minute), change))
 	assert.Nil(t, clustertest.Get(api, reader))
@@ -49,7 +48,7 @@ func TestAChangedSecretRestartsOnlyThePodsThatReadIt(t *testing.T) {
 	require.NoError(t, api.Client.Roll(t.Context(), waitFor(time.Minute), change))
 	assert.NotNil(t, clustertest.Get(api, reader), "a Secret that is as wanted restarts nothing")
 
-	change.Resumed = true
+	change[0].Resumed = true
 	require.NoError(t, api.Client.Roll(t.Context(), waitFor(time.Minute), change))
 	assert.Nil(t, clustertest.Get(api, reader), "unless a killed run may have written it")
 }
@@ -72,7 +71,7 @@ func TestARollOutWaitsForThePoolsThatTheChangeReaches(t *testing.T) {
 			pool("worker", "2")
 		}
 	}
-	require.NoError(t, api.Client.Roll(t.Context(), wait, cluster.Change{Apply: []manifest.Object{secretObject(manifest.RollsWorkers)}}))
+	require.NoError(t, api.Client.Roll(t.Context(), wait, writeSecret(api, manifest.RollsWorkers)))
 	assert.Equal(t, []string{"pool worker has not rendered the change"}, awaited)
 }
 
@@ -84,7 +83,7 @@ func TestAWriteThatTheServerRefusesEndsTheWait(t *testing.T) {
 		}
 		return 0
 	}
-	err := api.Client.Roll(t.Context(), waitFor(time.Hour), cluster.Change{Apply: []manifest.Object{secretObject(manifest.NoEffect)}})
+	err := api.Client.Roll(t.Context(), waitFor(time.Hour), writeSecret(api, manifest.NoEffect))
 	require.ErrorAs(t, err, new(cluster.RefusedError))
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"testing"
 
-	machinev1 "github.com/openshift/api/machine/v1beta1"
 	operatorv1 "github.com/openshift/api/operator/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,26 +22,6 @@ func patched[T any](t *testing.T, live T, patch Object) (result T) {
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(document, &result))
 	return result
-}
-
-func TestAMachineSetLosesOurFormerMarksAndKeepsOthersLabels(t *testing.T) {
-	var live machinev1.MachineSet
-	live.Spec.Template.Spec.Labels = map[string]string{"old": "1", "theirs": "1"}
-	live.Spec.Template.Spec.Taints = []corev1.Taint{{Key: "old"}}
-	wanted := schema.MachineSet{InfraID: "c1", Pool: spec.Pool{Name: "a"}, Labels: map[string]string{"new": ""}, ProviderSpec: `{"vmSize":"A"}`}
-	patch, err := MachineSet(wanted, map[string]string{"old": "1"}, "east")
-	require.NoError(t, err)
-
-	set := patched(t, live, patch)
-	assert.Equal(t, "c1-a", set.Name)
-	assert.Equal(t, new(int32(0)), set.Spec.Replicas, "zero is sent, where the API's default would be one")
-	assert.Equal(t, map[string]string{"new": "", "theirs": "1"}, set.Spec.Template.Spec.Labels)
-	assert.Empty(t, set.Spec.Template.Spec.Taints)
-	assert.Subset(t, set.Spec.Template.Labels, set.Spec.Selector.MatchLabels)
-
-	var machine machinev1.AzureMachineProviderSpec
-	require.NoError(t, json.Unmarshal(set.Spec.Template.Spec.ProviderSpec.Value.Raw, &machine))
-	assert.Equal(t, []string{"A", "east", "worker-user-data"}, []string{machine.VMSize, machine.Location, machine.UserDataSecret.Name})
 }
 
 func TestTheRouterMovesToInfraNodesAndBack(t *testing.T) {

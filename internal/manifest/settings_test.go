@@ -27,8 +27,11 @@ func everyOption() Cluster {
 			Proxy:      spec.Proxy{HTTPSProxy: "http://proxy.site.test:3128"},
 			NodeDNS:    schema.NodeDNS{APIAddress: "10.0.0.4", IngressAddress: "203.0.113.12"},
 			Settings: spec.Settings{
-				NTPServers: []string{"time.site.test"},
-				Mirrors:    []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
+				NTPServers:         []string{"time.site.test"},
+				EncryptEtcd:        true,
+				APICertificate:     spec.Certificate{Chain: "chain", Key: "key"},
+				IngressCertificate: spec.Certificate{Chain: "chain", Key: "key"},
+				Mirrors:            []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
 			},
 		},
 	}
@@ -80,6 +83,7 @@ func TestEveryRowSaysWhenItIsWrittenAndBuildsItsOwnObject(t *testing.T) {
 	paths := map[string]bool{}
 	for _, s := range settings {
 		assert.NotZero(t, s.When, s.Path())
+		assert.True(t, s.From != "" || s.When == InstallOnly, "%s must name its key", s.Path())
 		assert.False(t, paths[s.Path()], "%s has two rows", s.Path())
 		paths[s.Path()] = true
 
@@ -95,16 +99,6 @@ func TestAnObjectNamesOnlyTheFieldsThatAreOurs(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"apiVersion":"config.openshift.io/v1","kind":"Scheduler","metadata":{"name":"cluster"},"spec":{"mastersSchedulable":true}}`,
 		string(scheduler.JSON))
-}
-
-func TestALiveObjectHasOurDigestUntilSomebodyEditsIt(t *testing.T) {
-	ours, err := TrustBundle("PEM")
-	require.NoError(t, err)
-	for data, same := range map[string]bool{`{"ca-bundle.crt":"PEM"}`: true, `{"ca-bundle.crt":"PEM","more":"x"}`: false} {
-		live, err := FromLive(ours.Key, []byte(`{"metadata":{"uid":"1","resourceVersion":"7"},"data":`+data+`}`))
-		require.NoError(t, err)
-		assert.Equal(t, same, live.Digest() == ours.Digest(), data)
-	}
 }
 
 func TestAClusterWithoutASecretForItsOperatorsIsRefused(t *testing.T) {

@@ -3,8 +3,8 @@ package schema
 // Roster enters in the state what a run may make, before it is made. Pulumi records a resource only afterwards,
 // so one whose create fails or is killed would be forgotten as soon as the stack file stops asking for it.
 type Roster struct {
-	// Entries are each one of the kinds below, followed by a name.
-	Entries []string `pulumi:"entries" change:"update"`
+	// Entries is a set, so that a diff names what comes and goes. Each is one of the kinds below, followed by a name.
+	Entries map[string]bool `pulumi:"entries" change:"update"`
 }
 
 // The kinds of a Roster's entries.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,7 +60,9 @@ func Read(events io.Reader) (*Preview, error) {
 
 func (p *Preview) addStep(m apitype.StepEventMetadata) {
 	isComponent := m.New != nil && !m.New.Custom || m.New == nil && m.Old != nil && !m.Old.Custom
-	if isComponent {
+	// These two only keep count of the others, and warn if they have work of their own.
+	isBookkeeping := m.Op == apitype.OpUpdate && (m.Type == schema.TypeRoster || m.Type == schema.TypeCleanup)
+	if isComponent || isBookkeeping {
 		return
 	}
 	s := step{
@@ -86,6 +89,8 @@ func (p *Preview) addStep(m apitype.StepEventMetadata) {
 	}
 }
 
+var listIndex = regexp.MustCompile(`\[\d+\].*`)
+
 // readable leaves out the inputs that only hold an administrator's objects, since those are named by themselves too.
 func readable(paths []string) (fields []string) {
 	for _, path := range paths {
@@ -96,10 +101,10 @@ func readable(paths []string) (fields []string) {
 		case len(parts) == 1:
 			fields = append(fields, fmt.Sprint(parts[0]))
 		case parts[0] != "objects":
-			fields = append(fields, path)
+			fields = append(fields, listIndex.ReplaceAllString(path, ""))
 		}
 	}
-	return fields
+	return slices.Compact(fields)
 }
 
 func (p *Preview) addMessage(d apitype.DiagnosticEvent) {

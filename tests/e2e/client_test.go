@@ -67,7 +67,7 @@ cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [`+guest.Mi
 	s.Step(t, "an administrator's request stays, and its force is not inherited", c.othersRequest)
 	s.Step(t, "a worker that cannot drain holds the update up, and is named", c.stuckWorker)
 	s.Step(t, "a paused pool is reported and not waited for", c.pausedPool)
-	s.Step(t, "the last CA leaves the nodes, unless somebody has added one", c.lastCA)
+	s.Step(t, "the last CA leaves the nodes, and one that somebody has added stays", c.lastCA)
 	s.Step(t, "a proxy, a CA, mirrors and a pull secret are followed to the nodes", c.nodeSettings)
 	s.Step(t, "a write that the server refuses is not tried again", c.refusedWrite)
 }
@@ -157,13 +157,17 @@ func (c *liveCluster) lastCA(t *testing.T) {
 	requireRolledOut(t, c.Stamp)
 
 	up(withCA)
-	bundle.Data["ca-bundle.crt"] += "# An administrator's note\n"
+	theirs := string(newCA("an administrator's").Cert)
+	bundle.Data["ca-bundle.crt"] += theirs
 	c.SetObject(key, bundle)
-	// The next two changes render the same config, which is waited out for a quarter of the limit.
-	c.Edit(`timeouts: {rollout: 12s}`)
-	assert.Contains(t, up(withoutCA), "somebody else has edited it")
-	assert.Equal(t, bundle.Data, rig.Object[corev1.ConfigMap](c.Stamp, key).Data)
+	assert.Contains(t, up(withoutCA), `keeps "CN=an administrator's"`)
+	assert.Equal(t, theirs, rig.Object[corev1.ConfigMap](c.Stamp, key).Data["ca-bundle.crt"])
 	up(withCA)
+}
+
+func (c *liveCluster) roll(ctx context.Context, o manifest.Object) error {
+	apply := func(ctx context.Context) (bool, error) { return c.client.Apply(ctx, o) }
+	return c.client.Roll(ctx, c.wait(time.Hour), []cluster.Write{{Key: o.Key, Effect: o.Effect, Do: apply}})
 }
 
 func (c *liveCluster) nodeSettings(t *testing.T) {
@@ -173,23 +177,16 @@ func (c *liveCluster) nodeSettings(t *testing.T) {
 		Settings:   spec.Settings{Mirrors: []spec.Mirror{{Source: "operators.test/all", Mirrors: []string{guest.MirrorHost + "/all"}}}},
 		Principals: []spec.Principal{{ClientID: "unused", ClientSecret: "unused"}},
 	}}
-	settings.TrustBundle = settings.Stamp.CABundle
 	objects, err := settings.Later()
 	require.NoError(t, err)
-
-	changes := []cluster.Change{}
+	objects = slices.DeleteFunc(objects, func(o manifest.Object) bool {
+		return !slices.Contains([]kube.Key{kube.PullSecret.Key, kube.TrustBundle.Key, kube.Proxy.Key, manifest.MirrorSet.Key}, o.Key)
+	})
+	require.Len(t, objects, 4)
 	for _, o := range objects {
-		if slices.Contains([]string{"pull-secret", "user-ca-bundle", "image-digest-mirror"}, o.Name) || o.Kind == "Proxy" {
-			changes = append(changes, cluster.Change{Apply: []manifest.Object{o}})
-		}
-	}
-	require.Len(t, changes, 4)
-	mirrors, _ := manifest.SettingAt("/apis/config.openshift.io/v1/imagedigestmirrorsets/image-digest-mirror")
-	changes = append(changes, cluster.Change{Remove: []manifest.Setting{mirrors}})
-	for i, change := range changes {
 		before := c.Guest(infra + "-worker-0").Config
-		require.NoError(t, c.client.Roll(t.Context(), c.wait(time.Minute), change))
-		assert.NotEqual(t, before, c.Guest(infra+"-worker-0").Config, "change %d", i)
+		require.NoError(t, c.roll(t.Context(), o))
+		assert.NotEqual(t, before, c.Guest(infra+"-worker-0").Config, o.String())
 		requireRolledOut(t, c.Stamp)
 	}
 }
@@ -198,8 +195,7 @@ func (c *liveCluster) refusedWrite(t *testing.T) {
 	secret := manifest.Object{Key: kube.PullSecret.Key}
 	for patch, want := range map[string]string{`{"type": "Opaque"}`: "field is immutable", `{"Immutable": true}`: `unknown field "Immutable"`} {
 		secret.JSON = []byte(patch)
-		err := c.client.Roll(t.Context(), c.wait(time.Hour), cluster.Change{Apply: []manifest.Object{secret}})
-		require.ErrorContains(t, err, want)
+		require.ErrorContains(t, c.roll(t.Context(), secret), want)
 	}
 	assert.Equal(t, corev1.SecretTypeDockerConfigJson, rig.Object[corev1.Secret](c.Stamp, "secrets/openshift-config/pull-secret").Type)
 }

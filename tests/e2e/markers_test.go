@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -43,6 +44,7 @@ func markEveryKey(t *testing.T, stamp *rig.Stamp) (all markers) {
 		return `{"auths":{"registry.example.test":{"auth":"` + base64.StdEncoding.EncodeToString([]byte("user:"+marker)) + `"}}}`
 	}
 	manifest := "apiVersion: v1\nkind: Secret\nmetadata: {namespace: default, name: own}\nstringData: {token: " + markerOf("cluster.manifestsDir") + "}"
+	mirrored := strings.NewReplacer("name: own", "name: mirrored", markerOf("cluster.manifestsDir"), markerOf("cluster.mirrorResourcesDir")).Replace(manifest)
 	// MARKER stands for each key's own.
 	values := map[string]string{
 		"credentials.clientSecret":              "MARKER",
@@ -53,6 +55,8 @@ func markEveryKey(t *testing.T, stamp *rig.Stamp) (all markers) {
 		"credentials.clientCertificateFile":     certificateFile,
 		"cluster.pullSecretFile":                rig.WriteFile(t, "pull-secret.json", pullSecret(markerOf("cluster.pullSecretFile"))),
 		"cluster.manifestsDir":                  filepath.Dir(rig.WriteFile(t, "secret.yaml", manifest)),
+		"cluster.mirrorResourcesDir":            filepath.Dir(rig.WriteFile(t, "secret.yaml", mirrored)),
+		"cluster.secrets[].data.*":              "MARKER",
 		"image.source":                          "https://user:MARKER@" + rhcos.Host + rhcos.Path + "?sv=2019-07-07&sp=r&sig=MARKER",
 		"cluster.apiProxy":                      strings.Replace(stamp.Getenv("STAMP_TUNNEL"), "://", "://user:MARKER@", 1),
 		"cluster.proxy.httpProxy":               "http://user:MARKER@" + guest.SiteProxy + ":3128",
@@ -66,16 +70,33 @@ func markEveryKey(t *testing.T, stamp *rig.Stamp) (all markers) {
 		"cluster.mirrors[].source":              "user:MARKER@registry.example.test/release",
 		"cluster.mirrors[].mirrors[]":           "https://user:MARKER@" + guest.MirrorHost + "/release",
 	}
+	keyLines := map[string]string{"credentials.clientCertificateFile": keyLine}
+	markCertificate(t, "cluster.certificates.api.", "api.demo.example.test", values, keyLines)
+	markCertificate(t, "cluster.certificates.ingress.", "*.apps.demo.example.test", values, keyLines)
 	for _, key := range config.SecretKeys() {
 		require.Contains(t, values, key.Path, "give the key a value with a marker")
 		m := marked{part: key.Part, path: strings.NewReplacer("*", "ingress", "[]", "[0]").Replace(key.Path), marker: markerOf(key.Path)}
 		m.value = strings.ReplaceAll(values[key.Path], "MARKER", m.marker)
-		if m.value == certificateFile {
-			m.marker = keyLine
-		}
+		m.marker = cmp.Or(keyLines[key.Path], m.marker)
 		all = append(all, m)
 	}
 	return all
+}
+
+// markCertificate gives one private key to all three settings that can hold it. A line of it is their marker.
+func markCertificate(t *testing.T, prefix, host string, values, keyLines map[string]string) {
+	pair := certs.Pair{}.Issue(certs.Request{Subject: certs.Named(host), Hosts: []string{host}, Lifetime: certs.TenYears})
+	loaded, err := pair.TLS()
+	require.NoError(t, err)
+	pfx, err := pkcs12.Modern.Encode(loaded.PrivateKey, loaded.Leaf, nil, markerOf(prefix+"password"))
+	require.NoError(t, err)
+	values[prefix+"password"] = "MARKER"
+	values[prefix+"certificateFile"] = rig.WriteFile(t, "site.pfx", pfx)
+	values[prefix+"keyFile"] = rig.WriteFile(t, "site.key", pair.Key)
+	values[prefix+"key"] = string(pair.Key)
+	for _, name := range []string{"certificateFile", "keyFile", "key"} {
+		keyLines[prefix+name] = strings.Split(string(pair.Key), "\n")[2]
+	}
 }
 
 // addMarkedPrincipals returns the deployer's PFX file, and a line of its private key in PEM.

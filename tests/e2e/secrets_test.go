@@ -33,6 +33,9 @@ esac
 exec openshift-install "$@"
 `
 
+// otherTwins cannot be set beside the keys that give the same private keys.
+var otherTwins = []string{"cluster.certificates.api.keyFile", "cluster.certificates.ingress.key"}
+
 // The keys are in plain text for most of the test, since Pulumi then masks nothing by itself.
 func TestNoSecretOfAnyKeyIsShownOrLeftBehind(t *testing.T) {
 	t.Parallel()
@@ -47,7 +50,8 @@ func TestNoSecretOfAnyKeyIsShownOrLeftBehind(t *testing.T) {
 		assert.Contains(t, report, m.path+": ")
 	}
 
-	inUse := all.withPart(config.SecretValue, config.SecretFile, config.SecretInURL).without("cluster.pullSecretFile")
+	inUse := all.withPart(config.SecretValue, config.SecretFile, config.SecretInURL).without("cluster.pullSecretFile").without(otherTwins...)
+	s.Edit(`cluster: {secrets: [{namespace: default, name: from-the-stack-file}]}`)
 	s.Unset("ARM_CLIENT_SECRET")
 	s.Edit(`credentials: {cluster: {clientId: for-the-cluster}, operators: {ingress: {clientId: for-ingress}}}`)
 	s.Edit(`cluster: {pullSecretFile: null, installer: "` + rig.WriteFile(t, "installer", faultyInstaller) + `"}`)
@@ -55,6 +59,9 @@ func TestNoSecretOfAnyKeyIsShownOrLeftBehind(t *testing.T) {
 	setAll(s, inUse.without("credentials.clientSecret").flags("--plaintext"))
 	leftovers := killDuringTheInstaller(t, s)
 	givenToInstaller := inUse.without("credentials.clientSecret", "credentials.clientCertificatePassword", "image.source", "cluster.apiProxy")
+	givenToInstaller = slices.DeleteFunc(givenToInstaller, func(m marked) bool {
+		return strings.HasPrefix(m.path, "cluster.certificates.") || strings.HasPrefix(m.path, "cluster.secrets")
+	})
 	assert.Subset(t, slices.Collect(maps.Keys(all.foundIn(leftovers))), givenToInstaller.paths(), "the search finds what is there")
 
 	setAll(s, inUse.flags("--plaintext"), []string{"--plaintext", "timeouts.bootstrap=1s"})
@@ -79,7 +86,7 @@ func TestNoSecretOfAnyKeyIsShownOrLeftBehind(t *testing.T) {
 	assert.Contains(t, plainPreview, "VhdUpload")
 	s.Run("stack", "export")
 
-	encryptAndRenew(t, s, all)
+	encryptAndRenew(t, s, all.without(otherTwins...))
 	s.Run("stack", "output", "--json")
 	restore(t, leftovers)
 	s.Destroy("--diff")

@@ -28,6 +28,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/apply"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/corpus"
 )
 
@@ -47,6 +48,21 @@ func TestARealAPIServerJudgesAllThatWeSend(t *testing.T) {
 			t.Run("later changes", k.judgeChanges)
 			t.Run("an update and its withdrawal", k.judgeUpdate)
 			t.Run("the judge can refuse", k.judgeMistakes)
+		})
+	}
+}
+
+func TestApplyDriftAndRemovalOnARealAPIServer(t *testing.T) {
+	t.Parallel()
+	minors := release.Minors()
+	for _, minor := range []release.Minor{minors[0], minors[len(minors)-1]} {
+		t.Run(minor.Name, func(t *testing.T) {
+			crds := corpus.Path(t, "DATA_DIR", "openshift", minor.Name, "crds")
+			t.Parallel()
+			k := startKubernetes(t)
+			k.oc("", "create", "--filename", crds)
+			k.oc("", "wait", "--for", "condition=Established", "--timeout", "2m", "crd", "--all")
+			apply.Run(t, k.config)
 		})
 	}
 }
@@ -89,8 +105,11 @@ func everyOption() manifest.Cluster {
 			ZoneID: "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/dnszones/example.test",
 			Proxy:  spec.Proxy{HTTPSProxy: "http://proxy.site.test:3128"},
 			Settings: spec.Settings{
-				NTPServers: []string{"time.site.test"},
-				Mirrors:    []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
+				NTPServers:         []string{"time.site.test"},
+				EncryptEtcd:        true,
+				APICertificate:     spec.Certificate{Chain: "chain", Key: "key"},
+				IngressCertificate: spec.Certificate{Chain: "chain", Key: "key"},
+				Mirrors:            []spec.Mirror{{Source: "quay.io/release", Mirrors: []string{"mirror.site.test:5000/release"}}},
 			},
 			NodeDNS: schema.NodeDNS{APIAddress: "10.0.0.4", IngressAddress: "203.0.113.12"},
 		},
@@ -176,12 +195,18 @@ func (k *kubernetes) judgeChanges(t *testing.T) {
 		Pool:         spec.Pool{Name: "a", Replicas: 2},
 		ProviderSpec: `{"vmSize":"Standard_DS3_v2","subnet":"s"}`,
 	}
-	judge(one(manifest.MachineSet(set, nil, "east")))
-	former := set.Labels
+	first, err := manifest.MachineSet(set, "east")
+	require.NoError(t, err)
+	patch, err := k.CompareMachineSet(t.Context(), &manifest.SetChange{Wanted: first, Former: first})
+	judge(one(patch.Object, err))
 	set.Labels, set.Taints, set.Pool.Replicas = nil, nil, 0
-	emptied, err := manifest.MachineSet(set, former, "east")
-	judge(one(emptied, err))
-	require.NoError(t, k.ScaleMachineSet(t.Context(), emptied, 0))
+	emptied, err := manifest.MachineSet(set, "east")
+	require.NoError(t, err)
+	change := manifest.SetChange{Wanted: emptied, Former: first}
+	require.NoError(t, k.ScaleMachineSet(t.Context(), change))
+	patch, err = k.CompareMachineSet(t.Context(), &change)
+	require.NoError(t, err)
+	assert.Empty(t, patch.Fields, "the server's defaults are no drift")
 	for range 2 {
 		require.NoError(t, k.RemoveMachineSet(t.Context(), manifest.MachineSetOf(set)))
 	}
@@ -192,7 +217,7 @@ func (k *kubernetes) judgeChanges(t *testing.T) {
 
 	pointer := `{"ignition":{"version":"3.2.0","config":{"merge":[{"source":"https://api-int:22623/config/worker"}]}}}`
 	k.oc("", "create", "secret", "generic", "worker-user-data", "--namespace", "openshift-machine-api", "--from-literal", "userData="+pointer)
-	require.NoError(t, k.Roll(t.Context(), k.wait(time.Minute), cluster.Change{PointerHost: "10.0.0.4"}))
+	require.NoError(t, k.Repoint(t.Context(), "10.0.0.4"))
 	secret := decodeStrictly[corev1.Secret](t, []byte(k.oc("", "get", "--raw", "/api/v1/namespaces/openshift-machine-api/secrets/worker-user-data")))
 	assert.Contains(t, string(secret.Data["userData"]), "https://10.0.0.4:22623/")
 }

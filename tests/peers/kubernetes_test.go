@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,8 +31,9 @@ import (
 // kubernetes is a real kube-apiserver on a real etcd, with no controllers.
 type kubernetes struct {
 	*cluster.Client
-	t     *testing.T
-	flags []string
+	t      *testing.T
+	flags  []string
+	config *rest.Config
 }
 
 func freePort(t *testing.T) string {
@@ -65,9 +65,10 @@ func startKubernetes(t *testing.T) *kubernetes {
 		"--service-account-key-file", key, "--service-account-signing-key-file", key, "--service-account-issuer", "https://127.0.0.1",
 		"--token-auth-file", rig.WriteFile(t, "tokens", "token,admin,1,system:masters"))
 	host := "https://127.0.0.1:" + port
-	client, err := cluster.NewForConfig(&rest.Config{Host: host, BearerToken: "token", TLSClientConfig: rest.TLSClientConfig{CAData: pair.Cert}})
+	config := &rest.Config{Host: host, BearerToken: "token", TLSClientConfig: rest.TLSClientConfig{CAData: pair.Cert}}
+	client, err := cluster.NewForConfig(rest.CopyConfig(config))
 	require.NoError(t, err)
-	k := &kubernetes{Client: client, t: t, flags: []string{"--server", host, "--token", "token", "--certificate-authority", cert, "--cache-dir", t.TempDir()}}
+	k := &kubernetes{Client: client, config: config, t: t, flags: []string{"--server", host, "--token", "token", "--certificate-authority", cert, "--cache-dir", t.TempDir()}}
 	require.NoError(t, k.wait(2*time.Minute).For(t.Context(), "kube-apiserver", func(ctx context.Context) error {
 		return exec.CommandContext(ctx, "oc", append(k.flags, "get", "--raw", "/readyz")...).Run()
 	}))
@@ -162,31 +163,35 @@ func TestAgainstARealAPIServer(t *testing.T) {
 			"\n---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b}, spec: {minAvailable: 1, selector: {matchLabels: {app: database}}}}")
 		k.setStatus("pod", "database", `{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}`)
 		k.setStatus("pdb", "b", `{"observedGeneration":1,"disruptionsAllowed":0,"currentHealthy":1,"desiredHealthy":1}`)
-		require.ErrorContains(t, k.Retire(ctx, "w0"), "would violate the pod's disruption budget")
+		require.ErrorContains(t, k.Retire(ctx, "w0", ""), "would violate the pod's disruption budget")
 		assert.Equal(t, "true", k.oc("", "get", "node", "w0", "--output", "jsonpath={.spec.unschedulable}"))
 
 		k.setStatus("pdb", "b", `{"disruptionsAllowed":1}`)
-		require.NoError(t, k.wait(time.Minute).For(ctx, "drain", func(ctx context.Context) error { return k.Retire(ctx, "w0") }))
+		require.NoError(t, k.wait(time.Minute).For(ctx, "drain", func(ctx context.Context) error { return k.Retire(ctx, "w0", "") }))
 		assert.Equal(t, "pod/agent", k.oc("", "get", "pods,nodes", "--output", "name"))
 	})
 
 	t.Run("a rotation updates every Secret and restarts its consumers", func(t *testing.T) {
 		const namespace = "openshift-machine-api"
-		secrets := func(secret string) []manifest.Object {
+		secrets := func(secret string) (writes []cluster.Write) {
 			objects, err := manifest.Cluster{InfraID: "c", ResourceGroup: "g", Deployer: principal.Principal{ClientID: "id", Secret: secret}}.Later()
-			objects = slices.DeleteFunc(objects, func(o manifest.Object) bool { return o.Effect != manifest.RestartsConsumers })
 			require.NoError(t, err)
-			return objects
+			for _, o := range objects {
+				if o.Effect == manifest.RestartsConsumers {
+					writes = append(writes, cluster.Write{Key: o.Key, Effect: o.Effect, Do: func(ctx context.Context) (bool, error) { return k.Apply(ctx, o) }})
+				}
+			}
+			return writes
 		}
 		for _, o := range secrets("old") {
 			k.oc(`{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "`+o.Namespace+`"}}`, "apply", "--filename", "-")
 		}
-		require.NoError(t, k.Roll(ctx, k.wait(time.Minute), cluster.Change{Apply: secrets("old")}))
+		require.NoError(t, k.Roll(ctx, k.wait(time.Minute), secrets("old")))
 		const pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: %s, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: o, uid: u}]}," +
 			" spec: {containers: [{name: c, image: i, envFrom: [{secretRef: {name: %s}}]}]}}\n"
 		k.create(fmt.Sprintf(pod, "consumer", "azure-cloud-credentials")+fmt.Sprintf(pod, "bystander", "other"), "--namespace", namespace)
 
-		require.NoError(t, k.Roll(ctx, k.wait(time.Minute), cluster.Change{Apply: secrets("n\"$w")}))
+		require.NoError(t, k.Roll(ctx, k.wait(time.Minute), secrets("n\"$w")))
 		assert.Equal(t, strings.Repeat("biIkdw== ", 7), k.oc("", "get", "secrets", "--all-namespaces", "--output", "jsonpath={.items[*].data.azure_client_secret}")+" ")
 		assert.Equal(t, "pod/bystander", k.oc("", "get", "pods", "--namespace", namespace, "--output", "name"))
 	})

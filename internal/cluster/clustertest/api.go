@@ -40,7 +40,7 @@ type API struct {
 
 // New starts an API that lives as long as the test.
 func New(t *testing.T) *API {
-	api := &API{t: t, objects: map[string]json.RawMessage{}}
+	api := &API{t: t, objects: map[string]json.RawMessage{"/version": []byte("{}")}}
 	server := httptest.NewServer(api)
 	t.Cleanup(server.Close)
 	var err error

@@ -96,6 +96,9 @@ func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, erro
 			return facts, err
 		}
 	}
+	if live && s.In.Installer != s.Old.Installer {
+		s.Warn("cluster.installer: has no effect on an installed cluster; to upgrade that, set cluster.version")
+	}
 	facts.Image, err = currentImage(ctx, c, s, facts, live)
 	return facts, err
 }

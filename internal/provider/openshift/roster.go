@@ -20,7 +20,7 @@ func nextRoster(_ context.Context, s rosterStep) (schema.RosterState, error) {
 	next := schema.RosterState{Version: s.Out.Version + 1, Current: map[string]int{}, Dropped: map[string]int{}}
 	maps.Copy(next.Dropped, s.Out.Dropped)
 	maps.Copy(next.Dropped, s.Out.Current)
-	for _, entry := range s.In.Entries {
+	for entry := range s.In.Entries {
 		next.Current[entry] = cmp.Or(s.Out.Current[entry], next.Version)
 		delete(next.Dropped, entry)
 	}

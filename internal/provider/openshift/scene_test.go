@@ -3,6 +3,7 @@ package openshift
 import (
 	"context"
 	"testing"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -30,7 +31,7 @@ type scene struct {
 func newScene(t *testing.T) *scene {
 	s := &scene{Stamp: rig.Start(t, emulator.Options{}), api: clustertest.New(t)}
 	s.client = s.Client()
-	s.clusters = &clusters{clients: map[schema.API]*cluster.Client{{}: s.api.Client}}
+	s.clusters = &clusters{clients: map[schema.API]*cluster.Client{{}: s.api.Client}, silent: map[schema.API]time.Time{}}
 	return s
 }
 
