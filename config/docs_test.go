@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,24 +13,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
+	"github.com/openshift-azurestack/openshift-azurestack/tests/keylist"
 )
-
-// leaves lists the path of every setting below a type, as the manual writes it.
-func leaves(path string, t reflect.Type) (paths []string) {
-	each := map[reflect.Kind]string{reflect.Pointer: "", reflect.Slice: "[]", reflect.Map: ".*"}
-	if suffix, ok := each[t.Kind()]; ok && t.Elem().Kind() == reflect.Struct {
-		return leaves(path+suffix, t.Elem())
-	}
-	if t.Kind() != reflect.Struct {
-		return []string{strings.TrimPrefix(path, ".")}
-	}
-	for _, field := range reflect.VisibleFields(t) {
-		if key := field.Tag.Get("json"); key != "" {
-			paths = append(paths, leaves(path+"."+key, field.Type)...)
-		}
-	}
-	return paths
-}
 
 func TestTheManualListsEveryKeyAndNoOther(t *testing.T) {
 	manual, err := os.ReadFile("../docs/configuration.md")
@@ -40,7 +23,7 @@ func TestTheManualListsEveryKeyAndNoOther(t *testing.T) {
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\S+\\.\\S+)` \\|").FindAllStringSubmatch(string(manual), -1) {
 		documented = append(documented, row[1])
 	}
-	assert.ElementsMatch(t, leaves("", reflect.TypeFor[Config]()), documented)
+	assert.ElementsMatch(t, keylist.Keys[Config](), documented)
 }
 
 func TestEveryExampleLoads(t *testing.T) {

@@ -30,6 +30,8 @@ const (
 	// stampDir is the emulator's --state folder, less Pulumi's own files.
 	stampDir  = "stamp"
 	stampFile = stampDir + "/stamp.json"
+	// manifestsDir is there if the stack file names it.
+	manifestsDir = "manifests"
 )
 
 // tunnelMark stands for the emulator's tunnel, whose port differs in every run.

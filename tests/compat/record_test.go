@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +38,17 @@ var recipes = []recipe{
 				--plaintext 'workers[1].name=elastic' \
 				--plaintext 'workers[1].replicas=1' \
 				--plaintext 'workers[1].managedBy=machine-api'`,
+	},
+	{
+		name: "manifests",
+		configure: `
+			mkdir ` + manifestsDir + `
+			for name in kept edited dropped; do
+				echo "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: $name}, data: {site: east}}" >` + manifestsDir + `/$name.yaml
+			done
+			echo '{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfig, spec: {config: {ignition: {version: 3.2.0}}},
+				metadata: {name: 50-site, labels: {machineconfiguration.openshift.io/role: worker}}}' | tr -d '\t' >` + manifestsDir + `/nodes.yaml
+			pulumi config set-all --path --plaintext cluster.manifestsDir=` + manifestsDir + ` --plaintext 'workers[0].replicas=2'`,
 	},
 	{
 		name:          "4.18-proxy-mirrors",
@@ -111,8 +123,10 @@ func collect(t *testing.T, dir string, tunnel []byte) fixture {
 	for _, blob := range blobs {
 		names = append(names, stampDir+"/blobs/"+blob.Name())
 	}
+	manifests, err := fs.Glob(os.DirFS(dir), manifestsDir+"/*")
+	require.NoError(t, err)
 	files := fixture{}
-	for _, name := range names {
+	for _, name := range append(names, manifests...) {
 		data, err := os.ReadFile(filepath.Join(dir, name))
 		require.NoError(t, err)
 		files[name] = bytes.ReplaceAll(data, tunnel, []byte(tunnelMark))

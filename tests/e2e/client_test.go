@@ -157,7 +157,7 @@ func (c *liveCluster) lastCA(t *testing.T) {
 	requireRolledOut(t, c.Stamp)
 
 	up(withCA)
-	theirs := string(newCA("an administrator's").Cert)
+	theirs := string(rig.NewCA("an administrator's").Cert)
 	bundle.Data["ca-bundle.crt"] += theirs
 	c.SetObject(key, bundle)
 	assert.Contains(t, up(withoutCA), `keeps "CN=an administrator's"`)

@@ -57,6 +57,14 @@ func (s *Stamp) SetObject(key string, object any) {
 	})
 }
 
+// EditObject changes the one object under a key, as its administrator would.
+func EditObject[T any](s *Stamp, key string, edit func(*T)) {
+	s.test().Helper()
+	object := Object[T](s, key)
+	edit(&object)
+	s.SetObject(key, object)
+}
+
 // ReadyNodes names the Nodes that are Ready.
 func (s *Stamp) ReadyNodes() (names []string) {
 	for _, node := range Objects[corev1.Node](s, "nodes/") {

@@ -126,6 +126,15 @@ func (s *Stack) Edit(edits string) {
 	require.NoError(s.test(), os.WriteFile(filepath.Join(s.Dir, "Pulumi."+s.Name+".yaml"), data, 0o600))
 }
 
+// SetBack returns a function that sets the stack's config back to what it is now.
+func (s *Stack) SetBack() func() {
+	saved := s.config
+	return func() {
+		s.config = saved
+		s.Edit("{}")
+	}
+}
+
 // Command prepares a program to run in the project's folder, against the stamp.
 func (s *Stack) Command(program string, args ...string) *exec.Cmd {
 	if _, err := exec.LookPath(program); err != nil && !filepath.IsAbs(program) {
@@ -175,6 +184,29 @@ func diagnostics(output string) string {
 func (s *Stack) Up(flags ...string) string {
 	s.test().Helper()
 	return s.Run(append([]string{"up", "--skip-preview"}, flags...)...)
+}
+
+// Preview runs `make preview`'s script, and returns the summary that it ends with, and whether the preview passed.
+func (s *Stack) Preview(flags ...string) (summary string, passed bool) {
+	s.test().Helper()
+	output, err := s.Command(filepath.Join(Root(), "tools", "preview"), flags...).CombinedOutput()
+	s.Transcript += string(output)
+	_, summary, found := strings.Cut(string(output), "\nSummary of the preview\n")
+	require.True(s.test(), found, string(output))
+	return summary, err == nil
+}
+
+// CheckDrift is Preview as the daily drift check runs it.
+func (s *Stack) CheckDrift() (summary string, passed bool) {
+	s.test().Helper()
+	return s.Preview("--refresh", "--run-program", "--expect-no-changes")
+}
+
+// RequireNoDrift asserts that the drift check passes.
+func (s *Stack) RequireNoDrift() {
+	s.test().Helper()
+	summary, passed := s.CheckDrift()
+	require.True(s.test(), passed, summary)
 }
 
 // Destroy destroys the stack without a preview.

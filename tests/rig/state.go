@@ -2,6 +2,9 @@ package rig
 
 import (
 	"encoding/json"
+	"net/url"
+	"os"
+	"path/filepath"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 	"github.com/stretchr/testify/require"
@@ -17,6 +20,16 @@ func (s *Stack) State() []apitype.ResourceV3 {
 	require.Empty(s.test(), exported.Deployment.PendingOperations)
 	require.Nil(s.test(), exported.Deployment.Metadata.IntegrityErrorMetadata, "the engine has marked the state as invalid")
 	return exported.Deployment.Resources
+}
+
+// StateOnDisk returns the backend's own file, which is quicker than asking Pulumi.
+func (s *Stack) StateOnDisk() json.RawMessage {
+	s.test().Helper()
+	backend, err := url.Parse(s.Getenv("PULUMI_BACKEND_URL"))
+	require.NoError(s.test(), err)
+	data, err := os.ReadFile(filepath.Join(backend.Path, ".pulumi", "stacks", "openshift-azurestack", s.Name+".json"))
+	require.NoError(s.test(), err)
+	return data
 }
 
 // URN returns that of the stack's resource with a type and a name.

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -82,6 +83,7 @@ func (c cell) run(t *testing.T, s *site) (outcome string) {
 		tr.requireConverged(nodes)
 	}
 	deleted = deletions(tr.Requests()[first:])
+	assert.NotContains(t, deleted, "/api/v1/namespaces/default/secrets/site")
 	for _, id := range precious {
 		assert.NotContains(t, deleted, strings.ToLower(id))
 	}
@@ -130,6 +132,7 @@ func (tr *trial) requireAllListed(output string) {
 
 func (tr *trial) requireConverged(nodes int) {
 	require.Len(tr.t, tr.ReadyNodes(), nodes)
+	require.Len(tr.t, rig.Objects[json.RawMessage](tr.Stamp, "secrets/default/site"), 1)
 	require.ElementsMatch(tr.t, urnsOf(tr.site.resources), urnsOf(tr.State()))
 }
 

@@ -132,15 +132,12 @@ func renameWithAFailure(t *testing.T, tr *trial) {
 }
 
 func giveUpADrain(t *testing.T, tr *trial) {
-	// A drain has the time limit that the last `up` recorded.
-	tr.Edit(`timeouts: {node: 1s}`)
-	tr.Up()
 	const budget = "poddisruptionbudgets/default/database"
 	tr.SetObject(budget, policyv1.PodDisruptionBudget{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "database"},
 		Spec:       policyv1.PodDisruptionBudgetSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "database"}}},
 	})
-	tr.Edit(`timeouts: {node: 3m}`)
+	tr.Edit(`timeouts: {node: 8s}`)
 	tr.Edit(strings.Replace(pools, "name: worker", "name: worker, vmSize: Standard_DS12_v2", 1))
 	assert.Contains(t, tr.Fail("up", "--skip-preview", "--continue-on-error"), "gave up waiting")
 	// The second cluster has such a pod too, on a master.
@@ -150,6 +147,7 @@ func giveUpADrain(t *testing.T, tr *trial) {
 	tr.State()
 
 	tr.SetObject(budget, nil)
+	tr.Edit(`timeouts: {node: 3m}`)
 	tr.Edit(pools)
 	tr.Up()
 	tr.requireConverged(len(tr.ReadyNodes()))

@@ -25,6 +25,7 @@ const (
 	stackFile = `
 dns: {mode: node, publishRecords: true}
 registry: {storage: blob}
+cluster: {secrets: [{namespace: default, name: site, data: {a: b}}]}
 timeouts: {node: 3m, cluster: 3m}
 ` + pools
 	pools       = `workers: [{name: worker, replicas: 2}, {name: infra, role: infra, replicas: 2, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
