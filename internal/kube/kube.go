@@ -52,8 +52,8 @@ func (r Ref[T]) Named(name string) Ref[T] {
 	return r
 }
 
-// all returns the collection of a kind, which has the name of its Go type.
-func all[T any](version k8sschema.GroupVersion) Ref[T] {
+// All returns the collection of a kind, which has the name of its Go type.
+func All[T any](version k8sschema.GroupVersion) Ref[T] {
 	kind := metav1.TypeMeta{APIVersion: version.String(), Kind: reflect.TypeFor[T]().Name()}
 	return Ref[T]{Key: Key{TypeMeta: kind}}
 }
