@@ -19,6 +19,7 @@ var settings = slices.Concat(
 	machineConfigs("azurestack-dns", InstallAndLater, nodeDNS),
 	machineConfigs("azurestack-ntp", InstallAndLater, timeServers),
 	[]Setting{
+		{recipe: built(kube.Namespaces.Named(kube.RouterService.Namespace), routerNamespace), When: InstallOnly},
 		{recipe: built(kube.RouterService, routerService), When: InstallAndLater},
 		{recipe: built(kube.PullSecret, pullSecret), When: LaterOnly, Effect: RollsAllNodes},
 		{recipe: built(kube.TrustBundle, trustBundle), When: LaterOnly, Effect: RollsAllNodes, Removal: DeleteIfUnedited},
@@ -30,7 +31,6 @@ var settings = slices.Concat(
 		{recipe: built(kube.DNS, publicZone, orNull("spec", "publicZone")), When: LaterOnly},
 
 		{recipe: built(credentialOperatorConfig, manualCredentials), When: InstallOnly},
-		{recipe: built(kube.Namespaces.Named(kube.RouterService.Namespace), routerNamespace), When: InstallOnly},
 		{recipe: built(kube.StorageClasses.Named("azurestack-standard"), storageClass(spec.StandardDisk)), When: InstallOnly},
 		{recipe: built(kube.StorageClasses.Named("azurestack-premium"), storageClass(spec.PremiumDisk)), When: InstallOnly},
 		{recipe: built(registryKeySecret, registryKey), When: InstallOnly},

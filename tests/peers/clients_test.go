@@ -63,14 +63,17 @@ func TestOutsideClientsSeeWhatAnInstallMade(t *testing.T) {
 		for _, mc := range rig.Objects[struct {
 			Spec struct{ Config json.RawMessage }
 		}](s.Stamp, "machineconfigs/") {
-			configs = append(configs, mc.Spec.Config)
+			// What the emulator renders is only a name.
+			if mc.Spec.Config != nil {
+				configs = append(configs, mc.Spec.Config)
+			}
 		}
 		for _, secret := range rig.Objects[corev1.Secret](s.Stamp, "secrets/openshift-machine-api/") {
 			if pointer := secret.Data["userData"]; pointer != nil {
 				configs = append(configs, pointer)
 			}
 		}
-		require.Len(t, configs, 16, "bootstrap.ign, the shim, 4 pointers, 8 MachineConfigs and 2 Secrets")
+		require.Len(t, configs, 18, "bootstrap.ign, the shim, 4 pointers, 10 MachineConfigs and 2 Secrets")
 		for _, config := range configs {
 			assert.Empty(t, run(t, "ignition-validate", rig.WriteFile(t, "config.ign", config)))
 		}

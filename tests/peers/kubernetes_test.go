@@ -20,6 +20,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
@@ -108,7 +109,7 @@ func TestAgainstARealAPIServer(t *testing.T) {
 	k, ctx := startKubernetes(t), t.Context()
 
 	t.Run("only our own VM's two CSRs are approved", func(t *testing.T) {
-		ours := schema.Machine{ID: "/vms/w0", Address: "10.0.128.4"}
+		ours := schema.Machine{ID: rig.ID("g", armtype.VM, "w0"), Address: "10.0.128.4"}
 		defer k.Admit(ours)()
 		joined := func(timeout time.Duration) error {
 			return k.wait(timeout).For(ctx, "w0", func(ctx context.Context) error { return k.Joined(ctx, ours) })
