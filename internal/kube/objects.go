@@ -14,23 +14,23 @@ import (
 
 // Collections.
 var (
-	ConfigMaps        = all[corev1.ConfigMap](corev1.SchemeGroupVersion)
-	Namespaces        = all[corev1.Namespace](corev1.SchemeGroupVersion)
-	Nodes             = all[corev1.Node](corev1.SchemeGroupVersion)
-	PersistentVolumes = all[corev1.PersistentVolume](corev1.SchemeGroupVersion)
-	Pods              = all[corev1.Pod](corev1.SchemeGroupVersion)
-	Secrets           = all[corev1.Secret](corev1.SchemeGroupVersion)
-	Services          = all[corev1.Service](corev1.SchemeGroupVersion)
-	CSRs              = all[certv1.CertificateSigningRequest](certv1.SchemeGroupVersion)
-	StorageClasses    = all[storagev1.StorageClass](storagev1.SchemeGroupVersion)
-	SnapshotContents  = all[VolumeSnapshotContent](k8sschema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"})
+	ConfigMaps        = All[corev1.ConfigMap](corev1.SchemeGroupVersion)
+	Namespaces        = All[corev1.Namespace](corev1.SchemeGroupVersion)
+	Nodes             = All[corev1.Node](corev1.SchemeGroupVersion)
+	PersistentVolumes = All[corev1.PersistentVolume](corev1.SchemeGroupVersion)
+	Pods              = All[corev1.Pod](corev1.SchemeGroupVersion)
+	Secrets           = All[corev1.Secret](corev1.SchemeGroupVersion)
+	Services          = All[corev1.Service](corev1.SchemeGroupVersion)
+	CSRs              = All[certv1.CertificateSigningRequest](certv1.SchemeGroupVersion)
+	StorageClasses    = All[storagev1.StorageClass](storagev1.SchemeGroupVersion)
+	SnapshotContents  = All[VolumeSnapshotContent](k8sschema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"})
 
-	ClusterOperators   = all[configv1.ClusterOperator](configv1.GroupVersion)
-	MirrorSets         = all[configv1.ImageDigestMirrorSet](configv1.GroupVersion)
-	MachineConfigs     = all[mcfgv1.MachineConfig](mcfgv1.GroupVersion)
-	MachineConfigPools = all[mcfgv1.MachineConfigPool](mcfgv1.GroupVersion)
-	Machines           = all[machinev1.Machine](machinev1.GroupVersion).In(MachineAPINamespace)
-	MachineSets        = all[machinev1.MachineSet](machinev1.GroupVersion).In(MachineAPINamespace)
+	ClusterOperators   = All[configv1.ClusterOperator](configv1.GroupVersion)
+	MirrorSets         = All[configv1.ImageDigestMirrorSet](configv1.GroupVersion)
+	MachineConfigs     = All[mcfgv1.MachineConfig](mcfgv1.GroupVersion)
+	MachineConfigPools = All[mcfgv1.MachineConfigPool](mcfgv1.GroupVersion)
+	Machines           = All[machinev1.Machine](machinev1.GroupVersion).In(MachineAPINamespace)
+	MachineSets        = All[machinev1.MachineSet](machinev1.GroupVersion).In(MachineAPINamespace)
 	ManagedConfigMaps  = ConfigMaps.In("openshift-config-managed")
 )
 
@@ -42,17 +42,17 @@ const (
 
 // Objects of which a cluster has one.
 var (
-	APIServer       = all[configv1.APIServer](configv1.GroupVersion).Named("cluster")
-	ClusterVersion  = all[configv1.ClusterVersion](configv1.GroupVersion).Named("version")
-	DNS             = all[configv1.DNS](configv1.GroupVersion).Named("cluster")
-	Infrastructure  = all[configv1.Infrastructure](configv1.GroupVersion).Named("cluster")
-	Proxy           = all[configv1.Proxy](configv1.GroupVersion).Named("cluster")
-	Scheduler       = all[configv1.Scheduler](configv1.GroupVersion).Named("cluster")
-	CloudCredential = all[operatorv1.CloudCredential](operatorv1.GroupVersion).Named("cluster")
-	Etcd            = all[operatorv1.Etcd](operatorv1.GroupVersion).Named("cluster")
-	Router          = all[operatorv1.IngressController](operatorv1.GroupVersion).In("openshift-ingress-operator").Named("default")
+	APIServer       = All[configv1.APIServer](configv1.GroupVersion).Named("cluster")
+	ClusterVersion  = All[configv1.ClusterVersion](configv1.GroupVersion).Named("version")
+	DNS             = All[configv1.DNS](configv1.GroupVersion).Named("cluster")
+	Infrastructure  = All[configv1.Infrastructure](configv1.GroupVersion).Named("cluster")
+	Proxy           = All[configv1.Proxy](configv1.GroupVersion).Named("cluster")
+	Scheduler       = All[configv1.Scheduler](configv1.GroupVersion).Named("cluster")
+	CloudCredential = All[operatorv1.CloudCredential](operatorv1.GroupVersion).Named("cluster")
+	Etcd            = All[operatorv1.Etcd](operatorv1.GroupVersion).Named("cluster")
+	Router          = All[operatorv1.IngressController](operatorv1.GroupVersion).In("openshift-ingress-operator").Named("default")
 	RouterService   = Services.In("openshift-ingress").Named("router-default")
-	Registry        = all[registryv1.Config](registryv1.GroupVersion).Named("cluster")
+	Registry        = All[registryv1.Config](registryv1.GroupVersion).Named("cluster")
 
 	AdminAcks       = ConfigMaps.In(configNamespace).Named("admin-acks")
 	AdminGates      = ManagedConfigMaps.Named("admin-gates")
@@ -70,9 +70,9 @@ var (
 
 // APIServerOperators are the configs of the operators that each encrypt their own part of etcd.
 var APIServerOperators = []Key{
-	all[operatorv1.KubeAPIServer](operatorv1.GroupVersion).Named("cluster").Key,
-	all[operatorv1.OpenShiftAPIServer](operatorv1.GroupVersion).Named("cluster").Key,
-	all[operatorv1.Authentication](operatorv1.GroupVersion).Named("cluster").Key,
+	All[operatorv1.KubeAPIServer](operatorv1.GroupVersion).Named("cluster").Key,
+	All[operatorv1.OpenShiftAPIServer](operatorv1.GroupVersion).Named("cluster").Key,
+	All[operatorv1.Authentication](operatorv1.GroupVersion).Named("cluster").Key,
 }
 
 // RecordsNamespace holds what we write down for our own next run.

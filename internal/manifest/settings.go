@@ -22,6 +22,7 @@ var settings = slices.Concat(
 	machineConfigs("ssh", sshKeys, Setting{From: "cluster.sshKey", When: LaterOnly, Gentle: everyField}),
 	[]Setting{
 		{recipe: shared(kube.CloudConfig, endpointEntries, cloudConfig), From: "stamp.endpoints", When: LaterOnly, Effect: RollsAllNodes},
+		{recipe: built(kube.Namespaces.Named(kube.RouterService.Namespace), routerNamespace), When: InstallOnly, OnlyOurs: noEntries},
 		{recipe: built(kube.RouterService, routerService), From: "dns.mode", When: InstallAndLater},
 		{recipe: shared(kube.PullSecret, registries, pullSecret), From: "cluster.pullSecret", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField},
 		{recipe: shared(kube.TrustBundle, fingerprints, trustBundle), From: "cluster.trustedCaBundle", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField, Removal: Delete},
@@ -37,7 +38,6 @@ var settings = slices.Concat(
 		{recipe: shared(kube.Router, routerFields, router), From: "cluster.certificates.ingress", When: LaterOnly, Effect: ChangesRouter, Removal: TakeOut, OnlyOurs: routerFields},
 
 		{recipe: built(credentialOperatorConfig, manualCredentials), From: "credentials", When: InstallOnly},
-		{recipe: built(kube.Namespaces.Named(kube.RouterService.Namespace), routerNamespace), When: InstallOnly, OnlyOurs: noEntries},
 		{recipe: built(kube.StorageClasses.Named("azurestack-standard"), storageClass(spec.StandardDisk)), When: InstallOnly, OnlyOurs: noEntries},
 		{recipe: built(kube.StorageClasses.Named("azurestack-premium"), storageClass(spec.PremiumDisk)), When: InstallOnly, OnlyOurs: noEntries},
 		{recipe: built(kube.Registry, registry), From: "registry.storage", When: InstallOnly, OnlyOurs: registryFields("spec.storage")},

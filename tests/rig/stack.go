@@ -91,6 +91,8 @@ func (s *Stamp) Project(dir, name string) *Stack {
 	env, err := s.Workstation(filepath.Join(Root(), "bin", "stamp-emulator"))
 	require.NoError(t, err)
 	stack.Env = slices.Concat(env, []string{"TMPDIR=" + stack.Temp, "HOME=" + t.TempDir(), "PULUMI_SKIP_CONFIRMATIONS=true", "PULUMI_STACK=" + name})
+	// Each run starts six short-lived Go programs, which spend a tenth less time if they collect less often.
+	stack.Env = append(stack.Env, "GOGC=400")
 	for _, file := range []string{"bin", "Pulumi.yaml"} {
 		require.NoError(t, os.Symlink(filepath.Join(Root(), file), filepath.Join(stack.Dir, file)))
 	}
