@@ -112,9 +112,9 @@ func (p *plan) collides(key kube.Key) bool { return p.collisions[key.ID()] != ""
 // bootstrapped lists, as JSON, the objects that bootstrap made from the administrator's files.
 func bootstrapped(assets *InstallAssets) pulumi.StringOutput {
 	return derive(func(in []string) ([]byte, error) {
-		keys, err := userfile.Bootstrapped(in[0])
-		if err != nil || len(keys) == 0 {
-			return nil, err
+		keys := userfile.Bootstrapped(in[0])
+		if len(keys) == 0 {
+			return nil, nil
 		}
 		return json.Marshal(keys)
 	}, assets.BootstrapIgnition)

@@ -83,7 +83,12 @@ func addSignatures(cl *Cluster, objects []userfile.Object) {
 
 // readFolder adds the manifests of a folder, or of one within it, to files.
 func (c *checker) readFolder(path, dir, within string, files map[string]string) (subfolders []string, ok bool) {
-	entries, err := os.ReadDir(filepath.Join(text.ExpandHome(dir), within))
+	// A path that is cleaned no longer looks like a URL, and its login would not be masked in an error.
+	folder := text.ExpandHome(dir)
+	if within != "" {
+		folder = filepath.Join(folder, within)
+	}
+	entries, err := os.ReadDir(folder)
 	if !c.ok(path, err) {
 		return nil, false
 	}

@@ -89,7 +89,7 @@ func TestEveryKeyThatTakesAURLIsInTheListAndNoErrorQuotesItsSecret(t *testing.T)
 	// These take any text, and nothing reads it as an address.
 	freeText := []string{
 		"credentials.tenantId", "credentials.clientId", "credentials.cluster.clientId", "credentials.operators.*.clientId",
-		"cluster.installer", "cluster.tags.*",
+		"cluster.installer", "cluster.tags.*", "cluster.secrets[].type",
 		"network.existing.virtualNetwork", "network.existing.masterSubnet", "network.existing.workerSubnet",
 		"workers[].taints[].value", // it is checked only beside a key
 	}

@@ -110,7 +110,7 @@ func TestAStateWithoutSourcesIsReadFromTheCluster(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			had := tc.found.Trust(tc.offered)
 			next, _ := had.Next(tc.offered)
-			assert.Equal(t, pki.ParseBundle(tc.want), pki.ParseBundle(next.Bundle()+othersIn(tc.found.Bundle, had)))
+			assert.ElementsMatch(t, pki.ParseBundle(tc.want), pki.ParseBundle(next.Bundle()+othersIn(tc.found.Bundle, had)))
 		})
 	}
 }

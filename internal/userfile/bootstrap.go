@@ -13,12 +13,12 @@ import (
 const BootstrapPrefix = "openshift/user-"
 
 // Bootstrapped lists the objects that a bootstrap.ign has only from the administrator's files.
-// That proves them to be ours, and not there before us.
-func Bootstrapped(bootstrapIgnition string) (keys []kube.Key, _ error) {
+// That proves them to be ours, and not there before us. What cannot be read proves nothing.
+func Bootstrapped(bootstrapIgnition string) (keys []kube.Key) {
 	const root = "/opt/openshift/"
 	config, err := ignition.Parse([]byte(bootstrapIgnition))
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	isUsers := func(file string) bool { return strings.HasPrefix(file, root+BootstrapPrefix) }
 	var installers []string
@@ -26,7 +26,6 @@ func Bootstrapped(bootstrapIgnition string) (keys []kube.Key, _ error) {
 		if folder := path.Dir(file.Path); folder != root+"manifests" && folder != root+"openshift" {
 			continue
 		}
-		// What cannot be read proves nothing.
 		contents, _ := config.File(file.Path)
 		objects, _ := ParseFile(file.Path, string(contents))
 		for _, o := range objects {
@@ -37,5 +36,5 @@ func Bootstrapped(bootstrapIgnition string) (keys []kube.Key, _ error) {
 			}
 		}
 	}
-	return slices.DeleteFunc(keys, func(key kube.Key) bool { return slices.Contains(installers, key.ID()) }), nil
+	return slices.DeleteFunc(keys, func(key kube.Key) bool { return slices.Contains(installers, key.ID()) })
 }

@@ -99,10 +99,10 @@ func TestAnObjectThatTheInstallerWritesTooIsNotOursToDelete(t *testing.T) {
 	}
 	document, err := config.Marshal()
 	require.NoError(t, err)
-	keys, err := Bootstrapped(string(document))
-	require.NoError(t, err)
+	keys := Bootstrapped(string(document))
 	require.Len(t, keys, 1)
 	assert.Equal(t, "own", keys[0].Name)
+	assert.Empty(t, Bootstrapped(`{"ignition": {"version": "9.0.0"}}`), "a newer installer's config must not stop an install")
 }
 
 func FuzzParseFile(f *testing.F) {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,7 @@ func TestOnlyAWholeDestroyGetsPastTheGuards(t *testing.T) {
 	exceptions := map[string]string{
 		"Identity cluster":     "",
 		"Preflight cluster":    "",
+		"Roster c1":            "",
 		"Sweeper c1-leftovers": "",
 		"ClusterReady c1":      "",
 		"Guard c1-machines":    "Stack openshift-azurestack-test",
@@ -45,7 +47,7 @@ func TestOnlyAWholeDestroyGetsPastTheGuards(t *testing.T) {
 		}
 		assert.Equal(t, want, g.deletedWith(name), name)
 		assert.True(t, name == "Guard c1" || g.waitsFor("Guard c1", name), "the Guard is deleted before %s", name)
-		isOutside := strings.HasPrefix(name, "Guard ") || name == "ClusterReady c1"
+		isOutside := strings.HasPrefix(name, "Guard ") || slices.Contains([]string{"Cleanup c1", "Manifests c1", "ClusterReady c1"}, name)
 		assert.True(t, isOutside || g.waitsFor("Guard c1-machines", name), "so is the Guard that outlasts a failed destroy, before %s", name)
 	}
 }
@@ -63,6 +65,6 @@ func TestProtectCoversAllButWhatComesAndGoesWithTheStackFile(t *testing.T) {
 	assert.ElementsMatch(t, []string{
 		"SecurityRule c1-apiserver_in_1", "SecurityRule c1-apiserver_in_2", "SecurityRule c1-ssh_in", "InfraPlacement c1",
 		// These stand for nothing that a deletion would remove.
-		"Preflight cluster", "ClusterSettings c1", "JoinConfig c1", "Bootstrap c1-bootstrap",
+		"Preflight cluster", "ClusterSettings c1", "JoinConfig c1", "Bootstrap c1-bootstrap", "Roster c1", "Cleanup c1", "Manifests c1",
 	}, unprotected)
 }

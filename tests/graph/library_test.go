@@ -78,6 +78,9 @@ func (g *graph) newCluster(args components.ClusterArgs) error {
 func TestAClusterFromTheLeastArgsIsThatOfTheLeastStackFile(t *testing.T) {
 	args := leastArgs()
 	args.Workers = []components.Workers{{Pool: spec.Pool{Name: "worker", Replicas: 2}}}
+	args.PullSecret = pulumi.String(`{"auths":{"r":{"auth":"YTpi"}}}`)
+	args.Stamp.ClientID = "client"
+	args.Stamp.ClientSecret = "hunter2"
 	library := newGraph(t)
 	require.NoError(t, library.newCluster(args))
 	stack := declare(t, "Standard", "")
