@@ -21,7 +21,7 @@ type InstallAssetsArgs struct {
 	Settings      SettingsArgs
 	// Manifests holds further ones, by file name. They are kept secret.
 	Manifests pulumi.StringMap
-	// MirrorResources holds those that oc-mirror wrote. Their mirrors also serve the bootstrap machine.
+	// MirrorResources holds those that oc-mirror wrote. The bootstrap machine goes only by the mirrors in the Settings.
 	MirrorResources pulumi.StringMap
 	// Registry is storage for the image registry. Without it, the operator makes its own.
 	Registry RegistryStorageArgs

@@ -3,7 +3,6 @@ package components
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -92,7 +91,7 @@ func forBootstrap(objects []userfile.Object) map[string]string {
 	return manifest.Digests(given)
 }
 
+// digestOf takes an empty list for none, as %q does.
 func digestOf(values ...any) string {
-	encoded, _ := json.Marshal(values) // plain values always encode
-	return fmt.Sprintf("%x", sha256.Sum256(encoded))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
 }

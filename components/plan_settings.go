@@ -63,6 +63,7 @@ func (p *plan) settings(base *foundation) SettingsArgs {
 		ZoneID:     p.operatorZoneID(),
 		NodeDNS:    p.nodeDNS(base),
 	}
+	settings.Plain.Mirrors = userfile.WithReleaseMirrors(p.Settings.Mirrors, p.objects.folderMirrors)
 	if p.SSHKey != "" {
 		settings.SSHKey = pulumi.String(p.SSHKey)
 	}

@@ -17,6 +17,9 @@ import (
 // ErrNoKind says that the API does not serve a kind, or not yet.
 var ErrNoKind = errors.New("the cluster has no such kind")
 
+// ErrNoNamespace says that a key lacks the namespace that its kind needs.
+const ErrNoNamespace = RefusedError("it needs a metadata.namespace")
+
 // kinds remembers those that the API has been seen to serve.
 type kinds struct {
 	mu     sync.Mutex
@@ -33,7 +36,7 @@ func (c *Client) Locate(ctx context.Context, key kube.Key) (kube.Key, error) {
 	if !resource.Namespaced {
 		key.Namespace = ""
 	} else if key.Namespace == "" {
-		return key, RefusedError("it needs a metadata.namespace")
+		return key, ErrNoNamespace
 	}
 	return key, nil
 }

@@ -36,6 +36,9 @@ func (c *Client) Restore(ctx context.Context, name string) error {
 	if live, err := c.Read(ctx, kube.Nodes.Named(name).Key); err != nil || live != nil {
 		return err
 	}
+	if err := c.restartPods(ctx, name); err != nil {
+		return err
+	}
 	return final(c.post(ctx, kube.Nodes.Collection(), corev1.Node{
 		TypeMeta: kube.Nodes.TypeMeta,
 		ObjectMeta: metav1.ObjectMeta{
@@ -44,6 +47,7 @@ func (c *Client) Restore(ctx context.Context, name string) error {
 				corev1.LabelHostname:                      name,
 				corev1.LabelOSStable:                      "linux",
 				corev1.LabelArchStable:                    "amd64",
+				"node.openshift.io/os_id":                 "rhcos",
 				"node-role.kubernetes.io/" + names.Worker: "",
 			},
 			// Without this, no volume would be attached to it.
@@ -52,4 +56,19 @@ func (c *Client) Restore(ctx context.Context, name string) error {
 		// The cloud node manager then adds all that it knows of the VM.
 		Spec: corev1.NodeSpec{Taints: []corev1.Taint{{Key: uninitializedTaint, Value: "true", Effect: corev1.TaintEffectNoSchedule}}},
 	}))
+}
+
+// restartPods deletes those that have outlived their Node, as Kubernetes would within a minute. The machine config
+// daemon, the network and the disk driver each write their part of a Node only when they start.
+func (c *Client) restartPods(ctx context.Context, node string) error {
+	pods, err := listWhere(ctx, c, kube.Pods, metav1.ListOptions{FieldSelector: "spec.nodeName=" + node})
+	if err != nil {
+		return err
+	}
+	for _, pod := range pods {
+		if err := c.Delete(ctx, kube.Pods.In(pod.Namespace).Named(pod.Name).Key); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -65,6 +65,10 @@ func readLedger(ctx context.Context, api *cluster.Client, name string) (Ledger, 
 }
 
 func (p *Plan) save(ctx context.Context, wait *cluster.Wait, ledger Ledger) error {
+	return wait.For(ctx, "our record in the cluster", func(ctx context.Context) error { return p.store(ctx, ledger) })
+}
+
+func (p *Plan) store(ctx context.Context, ledger Ledger) error {
 	records := []Record{}
 	for _, id := range slices.Sorted(maps.Keys(ledger)) {
 		records = append(records, ledger[id])
@@ -77,8 +81,6 @@ func (p *Plan) save(ctx context.Context, wait *cluster.Wait, ledger Ledger) erro
 	if err != nil {
 		return err
 	}
-	return wait.For(ctx, "our record in the cluster", func(ctx context.Context) error {
-		_, err := p.api.Apply(ctx, secret)
-		return err
-	})
+	_, err = p.api.Apply(ctx, secret)
+	return err
 }

@@ -82,6 +82,10 @@ func metadataOf(object json.RawMessage) (metav1.ObjectMeta, error) {
 
 func (p *Plan) addManifest(ctx context.Context, m Manifest, review bool) error {
 	found, err := p.look(ctx, m.Key)
+	if m.Optional && errors.Is(err, cluster.ErrNoNamespace) {
+		p.Notes = append(p.Notes, fmt.Sprintf("%s: %s is left out, since it names no namespace; to have it, copy it to the manifests with one", m.Source, m))
+		return nil
+	}
 	served := !errors.Is(err, cluster.ErrNoKind)
 	if err != nil && served {
 		return err
@@ -117,15 +121,31 @@ func (p *Plan) addManifest(ctx context.Context, m Manifest, review bool) error {
 			return err
 		}
 	}
-	write := func(ctx context.Context) (bool, error) { return p.apply(ctx, m) }
-	p.Steps = append(p.Steps, Step{
-		Write:    cluster.Write{Key: m.Key, Effect: m.Effect, Do: write, Resumed: reason == Unfinished},
-		Reason:   reason,
-		Fields:   fields,
-		Reboots:  userfile.Reboots(m.Key) && (found.live == nil || len(fields) > 0 || m.Former != nil && reason == Changed),
-		together: true,
-	})
+	p.Steps = append(p.Steps, p.stepFor(m, found, reason, fields))
 	return nil
+}
+
+// stepFor has nodes waited for only if a field changes that reaches them. oc-mirror, for one, dates every object anew.
+func (p *Plan) stepFor(m Manifest, found sighting, reason Reason, differing []string) Step {
+	changing := differing
+	if found.live == nil {
+		changing = fieldsOf(m.JSON)
+	} else if m.Former != nil && reason == Changed {
+		leaving, _ := manifest.Differences(m.JSON, m.Former) // both have been decoded before
+		changing = slices.Concat(differing, leaving)
+	}
+	write := cluster.Write{Key: m.Key, Resumed: reason == Unfinished}
+	write.Do = func(ctx context.Context) (bool, error) { return p.apply(ctx, m) }
+	if write.Resumed || userfile.Reaches(m.Key, changing) {
+		write.Effect = m.Effect
+	}
+	return Step{Write: write, Reason: reason, Fields: differing, Reboots: userfile.Reboots(m.Key, changing), together: true}
+}
+
+// fieldsOf lists all that an object sets.
+func fieldsOf(object json.RawMessage) []string {
+	fields, _ := manifest.Differences(json.RawMessage("{}"), object) // an object that does not exist has none
+	return fields
 }
 
 // lacks reports, and notes, that the cluster has no place for an object.
@@ -179,9 +199,14 @@ func (p *Plan) apply(ctx context.Context, m Manifest) (changed bool, _ error) {
 		return false, err
 	}
 	record := p.wanted[m.ID()]
-	// An operator may have made the object since we found none.
-	if found.live != nil && record.UID == "" && !cluster.HasOurManifest(found.ObjectMeta) {
-		record.Created = p.Record(m.Key).proves(found)
+	// An operator may have made the object since we found none. Once we have written to it, only the ledger can tell.
+	if record.Created && record.UID == "" && found.live != nil && !cluster.HasOurManifest(found.ObjectMeta) && !p.Record(m.Key).proves(found) {
+		record.Created = false
+		ledger := p.underWay()
+		ledger[m.ID()] = Record{Key: m.Key}
+		if err := p.store(ctx, ledger); err != nil {
+			return false, err
+		}
 		p.wanted[m.ID()] = record
 	}
 	if err := p.claimFields(ctx, m, found); err != nil {

@@ -2,10 +2,13 @@ package converge
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/cluster"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
@@ -31,6 +34,9 @@ func (p *Plan) addRemoval(ctx context.Context, record Record) error {
 	if err != nil {
 		return err
 	}
+	if p.handOver(record, found) {
+		return nil
+	}
 	effect := userfile.EffectOf(record.Key, found.Labels)
 	// An earlier run may have deleted it, and ended before the nodes had taken that up.
 	if found.live == nil && (!record.isUnfinished() || effect == manifest.NoEffect) {
@@ -49,7 +55,7 @@ func (p *Plan) addRemoval(ctx context.Context, record Record) error {
 	p.Steps = append(p.Steps, Step{
 		Write:    cluster.Write{Key: record.Key, Effect: effect, Do: remove, Resumed: record.isUnfinished()},
 		Reason:   Dropped,
-		Reboots:  userfile.Reboots(record.Key) && found.live != nil,
+		Reboots:  userfile.Reboots(record.Key, fieldsOf(found.live)),
 		Deletes:  found.live != nil,
 		together: true,
 	})
@@ -57,6 +63,19 @@ func (p *Plan) addRemoval(ctx context.Context, record Record) error {
 	record.UID = found.UID
 	p.found[record.ID()] = record
 	return nil
+}
+
+// handOver reports whether a manifest now has the very object under another ID, and gives it what the record knew.
+// That happens when a cluster-wide object loses a namespace that it never needed, or when two groups serve a kind.
+func (p *Plan) handOver(record Record, found sighting) bool {
+	for id, wanted := range p.wanted {
+		if found.live != nil && wanted.UID == found.UID {
+			wanted.Created = wanted.Created || record.proves(found)
+			p.wanted[id] = wanted
+			return true
+		}
+	}
+	return false
 }
 
 // lookInAnyVersion finds an object although its operator has dropped the version that it was written in.
@@ -81,10 +100,18 @@ func whyItStays(record Record, found sighting) string {
 		return ""
 	case never != "":
 		return never
+	case isPoolInUse(found):
+		return "its nodes would lose their config; take them out of the pool, and then delete it by hand"
 	case !record.proves(found):
 		return "nothing proves that it was made from its file; delete it by hand if it should go"
 	}
 	return ""
+}
+
+// isPoolInUse matters since a pool's rendered configs go with it, and a node cannot leave one that is gone.
+func isPoolInUse(found sighting) bool {
+	var pool mcfgv1.MachineConfigPool
+	return found.key.IsA(kube.MachineConfigPools.Key) && (json.Unmarshal(found.live, &pool) != nil || pool.Status.MachineCount > 0)
 }
 
 // proves reports whether a live object is one that we made.

@@ -55,7 +55,7 @@ func (p *Plan) addSetting(ctx context.Context, s setting) error {
 		return err
 	}
 	step := Step{
-		Write:   cluster.Write{Key: s.Key, Effect: s.Effect, Do: s.write, Resumed: s.record.isUnfinished()},
+		Write:   cluster.Write{Key: s.Key, Effect: s.EffectOf(fields), Do: s.write, Resumed: s.record.isUnfinished()},
 		Reason:  Dropped,
 		Fields:  fields,
 		Reboots: s.Reboots(fields),

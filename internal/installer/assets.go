@@ -29,11 +29,7 @@ func (i Installer) Generate(ctx context.Context, r Request) (assets schema.Insta
 		return assets, err
 	}
 	defer func() { err = errors.Join(err, w.Remove()) }()
-	forInstaller, err := r.withFolderMirrors()
-	if err != nil {
-		return assets, err
-	}
-	env, err := w.prepare(forInstaller)
+	env, err := w.prepare(r)
 	if err != nil {
 		return assets, err
 	}

@@ -9,7 +9,6 @@ import (
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 
-	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/userfile"
 )
 
@@ -18,14 +17,6 @@ func (r Request) userObjects() ([]userfile.Object, error) {
 	own, problems := userfile.Parse(r.Manifests)
 	mirrored, more := userfile.Parse(r.MirrorResources)
 	return slices.Concat(own.Objects, mirrored.Objects), errors.Join(slices.Concat(problems, more)...)
-}
-
-// withFolderMirrors returns the request for install-config.yaml, which alone tells the bootstrap machine where the release is.
-func (r Request) withFolderMirrors() (Request, error) {
-	mirrored, problems := userfile.Parse(r.MirrorResources)
-	mirrors, err := userfile.DigestMirrors(mirrored.Objects)
-	r.Mirrors = slices.Concat(r.Mirrors, mirrors)
-	return r, errors.Join(append(problems, err)...)
 }
 
 // addUsers comes last, so that the administrator's objects do not suffer our edits. Bootstrap
@@ -39,11 +30,6 @@ func (r Request) addUsers(dir folder) error {
 	if err != nil {
 		return err
 	}
-	if file := files[manifest.MirrorSet.ID()]; file != "" && len(r.MirrorResources) > 0 {
-		if err := r.restoreMirrorSet(dir, file); err != nil {
-			return err
-		}
-	}
 	for i, o := range userfile.ForBootstrap(objects) {
 		if file := files[o.ID()]; file != "" {
 			err = overlay(dir, file, o)
@@ -55,19 +41,6 @@ func (r Request) addUsers(dir folder) error {
 		}
 	}
 	return nil
-}
-
-// restoreMirrorSet takes the folder's mirrors out of the installer's set again, since they come with sets of their own.
-func (r Request) restoreMirrorSet(dir folder, file string) error {
-	settings, err := r.Later()
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(settings, func(o manifest.Object) bool { return o.Key == manifest.MirrorSet.Key })
-	if i < 0 {
-		return dir.remove(file)
-	}
-	return dir.writeYAML(file, settings[i].JSON)
 }
 
 // overlay keeps the installer's fields that the manifest does not name, as applying it to a live

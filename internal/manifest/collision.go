@@ -14,6 +14,8 @@ type claim struct {
 	kube.Key
 	from   string
 	fields []string
+	// agreed is a value of the fields that is our own too.
+	agreed any
 }
 
 // claims lists what the table holds, and what the other steps write.
@@ -27,6 +29,9 @@ func (c Cluster) claims(hasInfraNodes bool) []claim {
 		if pool.MachineAPI {
 			claims = append(claims, claim{Key: kube.MachineSets.Named(c.InfraID + "-" + pool.Name).Key, from: "workers"})
 		}
+	}
+	if c.WorkerCount() == 0 {
+		claims = append(claims, claim{Key: kube.Scheduler.Key, from: "workers", fields: []string{"spec.mastersSchedulable"}, agreed: true})
 	}
 	if hasInfraNodes {
 		claims = append(claims,
@@ -57,7 +62,7 @@ func (c Cluster) Collisions(objects []Object, hasInfraNodes bool) map[string]str
 		var given property.Map
 		_ = json.Unmarshal(objects[i].JSON, &given) // we encoded it
 		for _, field := range ours.fields {
-			if !isEmpty(property.Lookup(given, field)) {
+			if value := property.Lookup(given, field); !isEmpty(value) && value != ours.agreed {
 				collisions[ours.ID()] = fmt.Sprintf("sets %s of %s, which this program writes from %s; remove that field", field, ours, ours.from)
 			}
 		}

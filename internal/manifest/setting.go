@@ -18,6 +18,8 @@ type Setting struct {
 	Removal Removal
 	// Gentle lists the fields whose change the nodes take without a reboot.
 	Gentle []string
+	// Unrendered lists those of them whose change does not reach the nodes at all, so that there is nothing to wait for.
+	Unrendered []string
 	// Renewed says that the cluster may write the object anew by itself, so that other contents are no drift.
 	Renewed bool
 	// OnlyOurs lists the fields that are ours, in an object that an administrator's manifest may set the rest of.
@@ -113,10 +115,21 @@ func (s Setting) Build(c Cluster) (*Object, error) {
 
 // Reboots reports whether a change to some fields of the object reboots nodes.
 func (s Setting) Reboots(fields []string) bool {
-	isHarsh := func(field string) bool {
-		return !slices.ContainsFunc(s.Gentle, func(gentle string) bool { return property.Overlaps(field, gentle) })
+	return s.Effect.RollsNodes() && anyOutside(fields, s.Gentle)
+}
+
+// EffectOf says what a change to some fields of the object sets off.
+func (s Setting) EffectOf(fields []string) Effect {
+	if len(fields) > 0 && !anyOutside(fields, s.Unrendered) {
+		return NoEffect
 	}
-	return s.Effect.RollsNodes() && slices.ContainsFunc(fields, isHarsh)
+	return s.Effect
+}
+
+func anyOutside(fields, known []string) bool {
+	return slices.ContainsFunc(fields, func(field string) bool {
+		return !slices.ContainsFunc(known, func(other string) bool { return property.Overlaps(field, other) })
+	})
 }
 
 // AtInstall returns the objects that we add to the installer's manifests.

@@ -128,6 +128,17 @@ func TestWhichManifestsCollideWithASetting(t *testing.T) {
 	}
 }
 
+func TestAManifestCannotKeepPodsOffTheMastersOfAClusterWithoutWorkers(t *testing.T) {
+	collides := func(workers int, schedulable string) bool {
+		c := everyOption()
+		c.Workers = []spec.Pool{{Name: "worker", Replicas: workers}}
+		return len(c.Collisions([]Object{{Key: kube.Scheduler.Key, JSON: []byte(`{"spec":{"mastersSchedulable":` + schedulable + `}}`)}}, false)) > 0
+	}
+	assert.True(t, collides(0, "false"))
+	assert.False(t, collides(0, "true"))
+	assert.False(t, collides(1, "false"))
+}
+
 func TestDifferencesPassOverDefaultsAndEmptyValues(t *testing.T) {
 	const live = `{"spec":{"ports":[{"port":80,"nodePort":30001}],"proxy":"theirs","zone":{"id":"z"}}}`
 	for wanted, fields := range map[string][]string{

@@ -15,7 +15,7 @@ import (
 const shortestValue = 12
 
 // Parts returns the pieces of a secret that another program may quote without the rest.
-// It knows URLs, pull secrets and the manifests of Secrets.
+// It knows URLs, pull secrets, private keys and the manifests of Secrets.
 func Parts(secret string) []string {
 	switch {
 	case IsURL(secret):
@@ -24,11 +24,16 @@ func Parts(secret string) []string {
 		return pullSecretParts(secret)
 	case secretKind.MatchString(secret):
 		return manifestParts(secret)
+	case strings.Contains(secret, "PRIVATE KEY-----"):
+		return keyLine.FindAllString(secret, -1)
 	}
 	return nil
 }
 
-var secretKind = regexp.MustCompile(`\bkind"?:\s*["']?Secret\b`)
+var (
+	secretKind = regexp.MustCompile(`\bkind"?:\s*["']?Secret\b`)
+	keyLine    = regexp.MustCompile(`(?m)^[A-Za-z0-9+/=]{16,}$`)
+)
 
 func urlParts(value string) (parts []string) {
 	l := parse(value)

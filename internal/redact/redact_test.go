@@ -45,10 +45,11 @@ func TestQuotedInputLosesTheSecretsOfItsURLs(t *testing.T) {
 
 func TestThePartsOfASecretAreThoseThatMayBeQuotedAlone(t *testing.T) {
 	for secret, want := range map[string][]string{
-		"http://svc:hunter%232@proxy:3128":                                             {"hunter%232", "hunter#2", "svc:hunter#2"},
-		"https://host/a?sv=2019-07-07&token=hunter2%2Bhunter2":                         {"hunter2%2Bhunter2", "hunter2+hunter2"},
-		`{"auths":{"r":{"auth":"YTpodW50ZXIy","identitytoken":"refresh"}}}`:            {"YTpodW50ZXIy", "hunter2", "refresh"},
-		"kind: Secret\ndata: {a: aHVudGVyMmh1bnRlcjI=}\nstringData: {b: a long value}": {"aHVudGVyMmh1bnRlcjI=", "hunter2hunter2", "a long value"},
+		"http://svc:hunter%232@proxy:3128":                                               {"hunter%232", "hunter#2", "svc:hunter#2"},
+		"https://host/a?sv=2019-07-07&token=hunter2%2Bhunter2":                           {"hunter2%2Bhunter2", "hunter2+hunter2"},
+		`{"auths":{"r":{"auth":"YTpodW50ZXIy","identitytoken":"refresh"}}}`:              {"YTpodW50ZXIy", "hunter2", "refresh"},
+		"-----BEGIN PRIVATE KEY-----\naHVudGVyMmh1bnRlcjI=\n-----END PRIVATE KEY-----\n": {"aHVudGVyMmh1bnRlcjI="},
+		"kind: Secret\ndata: {a: aHVudGVyMmh1bnRlcjI=}\nstringData: {b: a long value}":   {"aHVudGVyMmh1bnRlcjI=", "hunter2hunter2", "a long value"},
 	} {
 		assert.Subset(t, Parts(secret), want)
 		assert.NotContains(t, Parts(secret), "2019-07-07", "an API version is no secret")

@@ -1,9 +1,12 @@
 package userfile
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
+
+	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
@@ -37,4 +40,31 @@ func Bootstrapped(bootstrapIgnition string) (keys []kube.Key) {
 		}
 	}
 	return slices.DeleteFunc(keys, func(key kube.Key) bool { return slices.Contains(installers, key.ID()) })
+}
+
+// earlyNamespaces exist in every cluster before its bootstrap ends. Many another with their prefix comes only with an operator.
+var earlyNamespaces = []string{
+	"default", "kube-system", "openshift-config", "openshift-config-managed",
+	"openshift-ingress-operator", "openshift-machine-config-operator", "openshift-monitoring",
+}
+
+// ForBootstrap returns the objects that an install can be given. The rest have to wait for an operator.
+func ForBootstrap(objects []Object) []Object {
+	namespaces := append([]string{""}, earlyNamespaces...)
+	for _, o := range objects {
+		if o.IsA(kube.Namespaces.Key) {
+			namespaces = append(namespaces, o.Name)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool {
+		k, known := kindOf(o.Key)
+		return !known || k.later || !slices.Contains(namespaces, o.Namespace) || isPartOfAPool(o)
+	})
+}
+
+// isPartOfAPool knows a manifest that only sets some fields of a pool. Bootstrap would take it for
+// a pool of its own, and fail to render that (machine-config-operator, pkg/controller/bootstrap).
+func isPartOfAPool(o Object) bool {
+	var pool mcfgv1.MachineConfigPool
+	return o.IsA(kube.MachineConfigPools.Key) && (json.Unmarshal(o.JSON, &pool) != nil || pool.Spec.MachineConfigSelector == nil)
 }

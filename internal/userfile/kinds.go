@@ -8,21 +8,36 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // kind is what we know of one. Any other is applied once the workers are up, and has no effect that we wait for.
 type kind struct {
 	namespaced bool
-	// nodes says that the machine config operator renders it into the nodes' config.
-	nodes bool
-	// gentle says that nodes take a change without a reboot (machine-config-operator, pkg/daemon/update.go).
-	gentle bool
+	// shapesNodes says that it exists only to decide what the nodes run.
+	shapesNodes bool
+	// rendered lists the fields that the machine config operator renders into the nodes' config.
+	rendered []string
+	// rebooting lists those whose change reboots nodes (machine-config-operator, pkg/daemon/update.go). Unless
+	// they are rendered too, the object itself says which nodes, and we neither name those nor wait for them.
+	rebooting []string
 	// holdsOthers says that its deletion would take other objects, or data, with it.
 	holdsOthers bool
 	// later says that bootstrap is not given it, although every cluster has the kind.
 	later bool
 }
+
+var (
+	wholeSpec = []string{"spec"}
+	// mirrorSet and nodeConfig are each several kinds.
+	mirrorSet  = kind{shapesNodes: true, rendered: wholeSpec}
+	nodeConfig = kind{shapesNodes: true, rendered: wholeSpec, rebooting: wholeSpec}
+
+	specAndRole = []string{"spec", "metadata.labels." + mcfgv1.MachineConfigRoleLabelKey}
+	// The kubelet's config has the API server's TLS profile (machine-config-operator, pkg/controller/template).
+	tlsProfile = []string{"spec.tlsSecurityProfile"}
+)
 
 // kinds holds, by the first part of an object's ID, kinds that a cluster has while it bootstraps.
 // Bootstrap never ends while it is left with a manifest of a kind that the API does not serve.
@@ -39,18 +54,22 @@ var kinds = map[string]kind{
 	"CustomResourceDefinition.apiextensions.k8s.io": {holdsOthers: true, later: true},
 	"Project.project.openshift.io":                  {holdsOthers: true, later: true},
 
-	"APIServer.config.openshift.io":            {},
-	"Authentication.config.openshift.io":       {},
-	"ClusterVersion.config.openshift.io":       {},
-	"DNS.config.openshift.io":                  {},
-	"FeatureGate.config.openshift.io":          {},
-	"Image.config.openshift.io":                {nodes: true, gentle: true},
-	"ImageDigestMirrorSet.config.openshift.io": {nodes: true, gentle: true},
-	"ImageTagMirrorSet.config.openshift.io":    {nodes: true, gentle: true},
+	"APIServer.config.openshift.io":      {rendered: tlsProfile, rebooting: tlsProfile},
+	"Authentication.config.openshift.io": {},
+	"ClusterVersion.config.openshift.io": {},
+	"DNS.config.openshift.io":            {},
+	"FeatureGate.config.openshift.io":    {rendered: wholeSpec, rebooting: wholeSpec},
+	"Image.config.openshift.io": {
+		shapesNodes: true,
+		rendered:    []string{"spec.registrySources"},
+		rebooting:   []string{"spec.registrySources.containerRuntimeSearchRegistries"},
+	},
+	"ImageDigestMirrorSet.config.openshift.io": mirrorSet,
+	"ImageTagMirrorSet.config.openshift.io":    mirrorSet,
 	"Infrastructure.config.openshift.io":       {},
 	"Ingress.config.openshift.io":              {},
 	"Network.config.openshift.io":              {},
-	"Node.config.openshift.io":                 {nodes: true},
+	"Node.config.openshift.io":                 nodeConfig,
 	"OAuth.config.openshift.io":                {},
 	"OperatorHub.config.openshift.io":          {later: true},
 	"Proxy.config.openshift.io":                {},
@@ -58,14 +77,15 @@ var kinds = map[string]kind{
 
 	"CloudCredential.operator.openshift.io":          {},
 	"Etcd.operator.openshift.io":                     {},
-	"ImageContentSourcePolicy.operator.openshift.io": {nodes: true, gentle: true},
+	"ImageContentSourcePolicy.operator.openshift.io": mirrorSet,
 	"IngressController.operator.openshift.io":        {namespaced: true},
 	"Network.operator.openshift.io":                  {},
 
-	"ContainerRuntimeConfig.machineconfiguration.openshift.io": {nodes: true},
-	"KubeletConfig.machineconfiguration.openshift.io":          {nodes: true},
-	"MachineConfig.machineconfiguration.openshift.io":          {nodes: true},
-	"MachineConfigPool.machineconfiguration.openshift.io":      {},
+	"ContainerRuntimeConfig.machineconfiguration.openshift.io": nodeConfig,
+	"KubeletConfig.machineconfiguration.openshift.io":          nodeConfig,
+	"MachineConfig.machineconfiguration.openshift.io":          {shapesNodes: true, rendered: specAndRole, rebooting: specAndRole},
+	"MachineConfigPool.machineconfiguration.openshift.io":      {shapesNodes: true, rebooting: []string{"spec.machineConfigSelector", "spec.nodeSelector"}},
+	"PerformanceProfile.performance.openshift.io":              {later: true, rebooting: wholeSpec},
 }
 
 func kindOf(key kube.Key) (k kind, known bool) {
@@ -87,20 +107,32 @@ func isClusterWide(key kube.Key) bool {
 // all of them then cost one reboot, and a wrong one can be corrected while it keeps the workers from joining.
 func ShapesNodes(key kube.Key) bool {
 	k, _ := kindOf(key)
-	return k.nodes || key.IsA(kube.MachineConfigPools.Key)
+	return k.shapesNodes
 }
 
-// Reboots reports whether a change to an object reboots the nodes that it reaches.
-func Reboots(key kube.Key) bool {
+// Reaches reports whether a change to some fields of an object has the nodes' config rendered anew.
+func Reaches(key kube.Key, fields []string) bool {
 	k, _ := kindOf(key)
-	return k.nodes && !k.gentle
+	return overlap(k.rendered, fields)
+}
+
+// Reboots reports whether a change to some fields of an object reboots nodes.
+func Reboots(key kube.Key, fields []string) bool {
+	k, _ := kindOf(key)
+	return overlap(k.rebooting, fields)
+}
+
+func overlap(some, others []string) bool {
+	return slices.ContainsFunc(some, func(one string) bool {
+		return slices.ContainsFunc(others, func(other string) bool { return property.Overlaps(one, other) })
+	})
 }
 
 // EffectOf says which pools a change to an object with these labels may reach.
 func EffectOf(key kube.Key, labels map[string]string) manifest.Effect {
 	k, _ := kindOf(key)
 	switch role := labels[mcfgv1.MachineConfigRoleLabelKey]; {
-	case !k.nodes:
+	case len(k.rendered) == 0:
 		return manifest.NoEffect
 	case !key.IsA(kube.MachineConfigs.Key):
 		return manifest.RollsAllNodes
@@ -131,19 +163,4 @@ func WhyNeverDeleted(key kube.Key) string {
 		return "it is a part of every cluster"
 	}
 	return ""
-}
-
-// ForBootstrap returns the objects that an install can be given. The rest have to wait for an operator.
-func ForBootstrap(objects []Object) []Object {
-	namespaces := []string{"", "default", "openshift", "kube-system"}
-	for _, o := range objects {
-		if o.IsA(kube.Namespaces.Key) {
-			namespaces = append(namespaces, o.Name)
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool {
-		k, known := kindOf(o.Key)
-		hasNamespace := slices.Contains(namespaces, o.Namespace) || strings.HasPrefix(o.Namespace, "openshift-")
-		return !known || k.later || !hasNamespace
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 
@@ -31,4 +32,19 @@ func DigestMirrors(objects []Object) (mirrors []spec.Mirror, _ error) {
 		}
 	}
 	return mirrors, nil
+}
+
+// WithReleaseMirrors adds to the given mirrors those of a folder's that serve the release. The bootstrap machine finds the
+// release only through the installer's own mirror set (installer, bootkube.sh.template). The installer would refuse some of
+// the others, such as docker.io/grafana, and they come with sets of their own.
+func WithReleaseMirrors(given, folder []spec.Mirror) []spec.Mirror {
+	const releases = "quay.io/openshift-release-dev/"
+	all := slices.Clone(given)
+	for _, m := range folder {
+		isForRelease := strings.HasPrefix(m.Source+"/", releases) || strings.HasPrefix(releases, m.Source+"/")
+		if isForRelease && !slices.ContainsFunc(all, func(other spec.Mirror) bool { return other.Source == m.Source }) {
+			all = append(all, m)
+		}
+	}
+	return all
 }

@@ -7,8 +7,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 const notes = "apiVersion: v1\nkind: ConfigMap\nmetadata: {namespace: default, name: notes}\ndata: {site: east}\n"
@@ -86,6 +89,8 @@ func TestBootstrapGetsOnlyWhatItCanCreate(t *testing.T) {
 --- {apiVersion: v1, kind: Namespace, metadata: {name: own}}
 --- {apiVersion: v1, kind: Secret, metadata: {namespace: own, name: a}}
 --- {apiVersion: v1, kind: Secret, metadata: {namespace: an-operators, name: a}}
+--- {apiVersion: v1, kind: Secret, metadata: {namespace: openshift-gitops, name: a}}
+--- {apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfigPool, metadata: {name: worker}, spec: {maxUnavailable: 2}}
 --- {apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {namespace: own, name: cluster}}
 --- {apiVersion: operator.openshift.io/v1alpha1, kind: CertManager, metadata: {name: cluster}}`})
 	assert.Equal(t, []string{"Namespace own", "Scheduler.config.openshift.io cluster", "Secret own/a"}, idsOf(ForBootstrap(folder.Objects)))
@@ -117,4 +122,36 @@ func FuzzParseFile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhichChangesReachAndRebootTheNodes(t *testing.T) {
+	const config, machines = "config.openshift.io/v1", "machineconfiguration.openshift.io/v1"
+	for _, tc := range []struct {
+		apiVersion, kind, field string
+		reaches, reboots        bool
+	}{
+		{apiVersion: machines, kind: "MachineConfig", field: "spec.kernelArguments", reaches: true, reboots: true},
+		{apiVersion: machines, kind: "MachineConfig", field: "metadata.labels.team"},
+		{apiVersion: machines, kind: "MachineConfigPool", field: "spec.nodeSelector.matchLabels.a", reboots: true},
+		{apiVersion: machines, kind: "MachineConfigPool", field: "spec.maxUnavailable"},
+		{apiVersion: config, kind: "ImageDigestMirrorSet", field: "spec.imageDigestMirrors", reaches: true},
+		{apiVersion: config, kind: "ImageDigestMirrorSet", field: "metadata.annotations.createdAt"},
+		{apiVersion: config, kind: "Image", field: "spec.registrySources.blockedRegistries", reaches: true},
+		{apiVersion: config, kind: "Image", field: "spec.registrySources.containerRuntimeSearchRegistries", reaches: true, reboots: true},
+		{apiVersion: config, kind: "APIServer", field: "spec.tlsSecurityProfile.type", reaches: true, reboots: true},
+		{apiVersion: config, kind: "APIServer", field: "spec.audit.profile"},
+		{apiVersion: config, kind: "FeatureGate", field: "spec.featureSet", reaches: true, reboots: true},
+	} {
+		key := kube.Key{TypeMeta: metav1.TypeMeta{APIVersion: tc.apiVersion, Kind: tc.kind}}
+		assert.Equal(t, tc.reaches, Reaches(key, []string{tc.field}), "%s %s", tc.kind, tc.field)
+		assert.Equal(t, tc.reboots, Reboots(key, []string{tc.field}), "%s %s", tc.kind, tc.field)
+	}
+}
+
+func TestTheInstallerGetsOnlyTheFoldersMirrorsOfTheRelease(t *testing.T) {
+	mirror := func(source, target string) spec.Mirror { return spec.Mirror{Source: source, Mirrors: []string{target}} }
+	given := mirror("quay.io/openshift-release-dev/ocp-release", "given.test/release")
+	parts := mirror("quay.io/openshift-release-dev/ocp-v4.0-art-dev", "folder.test/parts")
+	folder := []spec.Mirror{mirror(given.Source, "folder.test/release"), parts, mirror("docker.io/grafana", "folder.test/grafana")}
+	assert.Equal(t, []spec.Mirror{given, parts}, WithReleaseMirrors([]spec.Mirror{given}, folder))
 }

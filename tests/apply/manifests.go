@@ -86,6 +86,49 @@ func (s *scene) removal() {
 	}
 }
 
+func (s *scene) renamed() {
+	const role = `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: NS}}`
+	s.up(strings.Replace(role, "name:", "namespace: default, name:", 1))
+	uid := s.get(role).GetUID()
+	s.up(role)
+	assert.Equal(s.t, uid, s.get(role).GetUID())
+	s.up()
+	assert.Nil(s.t, s.get(role))
+}
+
+func (s *scene) pool() {
+	const pool = `{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfigPool, metadata: {name: NS}, spec: {paused: false}}`
+	s.up(pool)
+	defer s.delete(pool)
+	s.send("operator", http.MethodPatch, s.locate(pool).Path()+"/status", "application/merge-patch+json", []byte(`{"status": {"machineCount": 1}}`))
+	assert.Contains(s.t, strings.Join(s.up().Notes, ""), "its nodes would lose their config")
+	assert.NotNil(s.t, s.get(pool))
+}
+
+func (s *scene) operatorsOwn() {
+	theirs := configMap("default", "a: b")
+	for n := 1; n <= 3; n++ {
+		ctx, api := s.dyingAt(n)
+		plan, err := s.tryPlan(api, s.manifests(theirs))
+		require.NoError(s.t, err)
+		s.create("operator", configMap("default", ""))
+		require.Error(s.t, run(ctx, plan, func(string) {}))
+
+		s.up()
+		require.NotNil(s.t, s.get(theirs), "write %d", n)
+		s.delete(theirs)
+	}
+}
+
+func (s *scene) optional() {
+	manifests := s.manifests(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: homeless}}`)
+	manifests[0].Optional = true
+	plan, err := s.tryPlan(s.api, manifests)
+	require.NoError(s.t, err)
+	s.requireSettled(plan)
+	assert.Contains(s.t, strings.Join(plan.Notes, ""), "is left out, since it names no namespace")
+}
+
 func (s *scene) lateKind() {
 	subscription := configMap("subscription", "")
 	plan := s.plan(mouse, subscription)

@@ -51,7 +51,10 @@ func (s *scene) nodes() {
 		require.NoError(s.t, err)
 		assert.Equal(s.t, want, retired)
 	}
+	const daemon = `{apiVersion: v1, kind: Pod, metadata: {namespace: NS, name: daemon}, spec: {nodeName: NS, terminationGracePeriodSeconds: 0, containers: [{name: c, image: i}]}}`
+	s.create("controller", daemon)
 	require.NoError(s.t, s.api.Restore(ctx, s.name))
+	assert.Nil(s.t, s.get(daemon), "it writes its part of a Node only when it starts")
 
 	killed := cluster.Marks{Labels: map[string]string{"killed": ""}, Taints: []spec.Taint{{Key: "killed", Effect: "NoSchedule"}}}
 	require.NoError(s.t, s.api.Mark(ctx, s.name, old, killed))

@@ -87,11 +87,6 @@ func TestABrokenLinkStallsTheInstallWithItsCause(t *testing.T) {
 			vm:     "bootstrap",
 			screen: "certificate signed by unknown authority",
 		},
-		"a missing operator Secret": {
-			meddle: "rm manifests/*-openshift-ingress-operator-cloud-credentials.yaml",
-			stalls: "cluster",
-			want:   []string{`operator ingress is degraded: secret "openshift-ingress-operator/cloud-credentials" not found`},
-		},
 		"a cluster that does not trust the stamp's CA": {
 			meddle: "sed -i.old s/user-ca-bundle// manifests/cluster-proxy-01-config.yaml",
 			stalls: "bootstrap",

@@ -88,6 +88,7 @@ func (d *drifting) setBack(t *testing.T) {
 	d.Edit(`{network: {sshAllowedCidrs: [0.0.0.0/0]}}`)
 	require.True(t, d.saboteur.Kill(d.Stack, rig.AtPath("/securityRules/ssh_in")))
 	setBack()
+	d.Up()
 
 	// One node drains and loses its Node. The other holds the database, for as long as the new limit allows.
 	forbidEviction(d.Stack)

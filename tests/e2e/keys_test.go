@@ -73,7 +73,7 @@ func requireRefused(t *testing.T, s *rig.Stack, cases []keyCase) {
 		assert.Contains(t, report, c.says, c.keys)
 		assert.NotEmpty(t, c.says, c.keys)
 	}
-	assert.NotContains(t, report, "rpc error", "the program adds nothing to the engine's error")
+	assert.NotContains(t, report, "resource monitor shut down", "the program adds nothing to the engine's error")
 }
 
 func requireTaken(t *testing.T, s *rig.Stack, cases []keyCase) {

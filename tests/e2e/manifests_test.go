@@ -50,7 +50,7 @@ const ocMirrorSets = `---
  spec: {imageDigestMirrors: [{source: quay.io/openshift-release-dev, mirrors: [HOST/openshift]}]}}
 ---
 {apiVersion: config.openshift.io/v1, kind: ImageDigestMirrorSet, metadata: {name: idms-operator-0}, status: {},
- spec: {imageDigestMirrors: [{source: operators.test/storage, mirrors: [HOST/storage]}]}}
+ spec: {imageDigestMirrors: [{source: docker.io/grafana, mirrors: [HOST/grafana]}]}}
 `
 
 // folders is a disconnected site whose mirrors and manifests are in folders.
@@ -93,7 +93,7 @@ cluster: {manifestsDir: %q, mirrorResourcesDir: %q, encryptEtcd: true, certifica
 
 func (f *folders) stalled(t *testing.T) {
 	f.write(t, f.mirrored, "idms-oc-mirror.yaml", strings.ReplaceAll(ocMirrorSets, "HOST", "wrong.example.test"))
-	f.write(t, f.manifests, "extra.yaml", "{apiVersion: v1, kind: Secret, metadata: {namespace: openshift-cluster-api, name: extra}}")
+	f.write(t, f.manifests, "extra.yaml", "{apiVersion: v1, kind: Secret, metadata: {namespace: default, name: extra}}")
 	f.Edit(`timeouts: {bootstrap: 1s}`)
 	assert.Contains(t, f.Fail("up", "--skip-preview"), "gave up waiting")
 
@@ -114,7 +114,7 @@ func (f *folders) stalled(t *testing.T) {
 	} {
 		assert.True(t, f.has(key), key)
 	}
-	assert.False(t, f.has("imagedigestmirrorsets/image-digest-mirror"), "the folder's mirrors are there only once")
+	assert.False(t, f.has("secrets/default/extra"))
 	assert.True(t, rig.Object[configv1.Scheduler](f.Stamp, "schedulers/cluster").Spec.MastersSchedulable)
 	assert.Contains(t, f.Guest(infra+"-worker-0").KernelArguments, "quiet")
 }

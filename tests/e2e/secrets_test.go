@@ -58,10 +58,11 @@ func TestNoSecretOfAnyKeyIsShownOrLeftBehind(t *testing.T) {
 	// Without a secret, the installer gets the certificate's key.
 	setAll(s, inUse.without("credentials.clientSecret").flags("--plaintext"))
 	leftovers := killDuringTheInstaller(t, s)
-	givenToInstaller := inUse.without("credentials.clientSecret", "credentials.clientCertificatePassword", "image.source", "cluster.apiProxy")
-	givenToInstaller = slices.DeleteFunc(givenToInstaller, func(m marked) bool {
+	// These reach the plugins and the cluster only once bootstrap is over.
+	early := slices.DeleteFunc(slices.Clone(inUse), func(m marked) bool {
 		return strings.HasPrefix(m.path, "cluster.certificates.") || strings.HasPrefix(m.path, "cluster.secrets")
 	})
+	givenToInstaller := early.without("credentials.clientSecret", "credentials.clientCertificatePassword", "image.source", "cluster.apiProxy")
 	assert.Subset(t, slices.Collect(maps.Keys(all.foundIn(leftovers))), givenToInstaller.paths(), "the search finds what is there")
 
 	setAll(s, inUse.flags("--plaintext"), []string{"--plaintext", "timeouts.bootstrap=1s"})
@@ -72,7 +73,7 @@ func TestNoSecretOfAnyKeyIsShownOrLeftBehind(t *testing.T) {
 	assert.ElementsMatch(t, inUse.withPart(config.SecretValue, config.SecretInURL).paths(), warnedOf(report))
 
 	s.Unset("FAULT")
-	api.quote(inUse.without("credentials.clientCertificateFile"))
+	api.quote(early.without("credentials.clientCertificateFile"))
 	report = s.Fail("up", "--skip-preview", "--diff")
 	assert.Contains(t, savedFile(t, report, "operators.txt"), "cluster.apiProxy is [secret]")
 

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 	"github.com/stretchr/testify/require"
@@ -25,7 +27,9 @@ func (s *Stack) State() []apitype.ResourceV3 {
 // StateOnDisk returns the backend's own file, which is quicker than asking Pulumi.
 func (s *Stack) StateOnDisk() json.RawMessage {
 	s.test().Helper()
-	backend, err := url.Parse(s.Getenv("PULUMI_BACKEND_URL"))
+	const variable = "PULUMI_BACKEND_URL="
+	i := slices.IndexFunc(s.Env, func(entry string) bool { return strings.HasPrefix(entry, variable+"file:") })
+	backend, err := url.Parse(strings.TrimPrefix(s.Env[i], variable))
 	require.NoError(s.test(), err)
 	data, err := os.ReadFile(filepath.Join(backend.Path, ".pulumi", "stacks", "openshift-azurestack", s.Name+".json"))
 	require.NoError(s.test(), err)

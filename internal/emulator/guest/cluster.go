@@ -39,6 +39,8 @@ type Cluster struct {
 	// TLS holds the installer's keys and certificates, by file name.
 	TLS map[string][]byte
 
+	// LacksMirrorFile says that bootkube was given no mirrors.
+	LacksMirrorFile bool
 	// Unapplied is why bootstrap cannot create all its manifests, if it cannot.
 	Unapplied     string
 	BootstrapDone time.Time
@@ -91,6 +93,7 @@ func newCluster(files map[string][]byte) (*Cluster, error) {
 			}
 		}
 	}
+	c.LacksMirrorFile = files["/opt/openshift/manifests/image-digest-mirror-set.yaml"] == nil
 	c.ID = c.field("clusterversions", "version", "spec", "clusterID")
 	c.InfraID = c.field("infrastructures", "cluster", "status", "infrastructureName")
 	c.Domain = c.field("dnses", "cluster", "spec", "baseDomain")

@@ -33,6 +33,10 @@ func (c controllers) pullRelease(g *Guest) error {
 			break
 		}
 	}
+	// bootkube gives `oc adm release info` one file, by its name (openshift/installer, bootkube.sh.template).
+	if g.Role == bootstrap && c.LacksMirrorFile {
+		repository = releaseRegistry
+	}
 	registry, _, _ := strings.Cut(repository, "/")
 	host, _, _ := strings.Cut(registry, ":")
 	// A node's first pull comes before its own dnsmasq.

@@ -66,6 +66,10 @@ func (c *Cluster) renderedName(role string) string {
 	if proxy := load[configv1.Proxy](c, "proxies", "cluster"); proxy != nil {
 		fmt.Fprintln(rebooting, proxy.Spec.HTTPProxy, proxy.Spec.HTTPSProxy, proxy.Spec.NoProxy)
 	}
+	// The kubelet's config has it (pkg/controller/template/template_controller.go).
+	if api := load[configv1.APIServer](c, "apiservers", "cluster"); api != nil && api.Spec.TLSSecurityProfile != nil {
+		fmt.Fprint(rebooting, api.Spec.TLSSecurityProfile.Type)
+	}
 	c.hashSpecs(rebooting, "kubeletconfigs", "containerruntimeconfigs", "nodes.config.openshift.io")
 	c.hashSpecs(gentle, "imagetagmirrorsets", "imagecontentsourcepolicies", "images")
 	gentle.Write(c.nodeTrustBundle())

@@ -55,7 +55,9 @@ func announceReboots(call *provider.Call, plan *converge.Plan) {
 	var causes []string
 	var masters, workers bool
 	for _, step := range plan.Steps {
-		if step.Reboots {
+		if step.Reboots && !step.Effect.RollsNodes() {
+			call.Warn(schema.RebootNotice + "perhaps those that " + step.String() + " selects, and `up` does not wait for them")
+		} else if step.Reboots {
 			causes = append(causes, step.String())
 			masters = masters || step.Effect.Rolls(names.Master)
 			workers = workers || step.Effect.Rolls(names.Worker)

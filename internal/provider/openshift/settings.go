@@ -133,7 +133,11 @@ func (p *settingsPlan) settle(ctx context.Context, wait *cluster.Wait) error {
 
 func (p *settingsPlan) awaitRouter(ctx context.Context, wait *cluster.Wait) error {
 	chain, former := p.step.In.Settings.IngressCertificate.Chain, p.step.Old.Settings.IngressCertificate.Chain
-	return wait.For(ctx, "the router's certificate", func(ctx context.Context) error { return p.api.RouterHas(ctx, chain, former) })
+	err := wait.For(ctx, "the router's certificate", func(ctx context.Context) error { return p.api.RouterHas(ctx, chain, former) })
+	if err != nil {
+		return err
+	}
+	return wait.For(ctx, "the router", func(ctx context.Context) error { return p.api.AtRest(ctx, "ingress") })
 }
 
 func (p *settingsPlan) awaitAPIServers(ctx context.Context, wait *cluster.Wait) error {
