@@ -27,7 +27,7 @@ var settings = slices.Concat(
 		{recipe: shared(kube.PullSecret, registries, pullSecret), From: "cluster.pullSecret", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField},
 		{recipe: shared(kube.TrustBundle, fingerprints, trustBundle), From: "cluster.trustedCaBundle", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField, Removal: Delete},
 		{recipe: shared(kube.Proxy, noEntries, proxy), From: "cluster.proxy", When: LaterOnly, Effect: RollsAllNodes, Gentle: trustedCA, Unrendered: trustedCA},
-		{recipe: built(mirrorSet, mirrors), From: "cluster.mirrors", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField, Removal: Delete},
+		{recipe: built(MirrorSet, mirrors), From: "cluster.mirrors", When: LaterOnly, Effect: RollsAllNodes, Gentle: everyField, Removal: Delete},
 		{recipe: built(kube.DNS, publicZone, orNull("spec", "publicZone")), From: "dns.mode", When: LaterOnly},
 		// An administrator may give the registry the account's other key.
 		{recipe: built(kube.RegistryKey, registryKey), From: "registry.storage", When: InstallAndLater, Renewed: true, OnlyOurs: registryFields("data")},
@@ -46,8 +46,8 @@ var settings = slices.Concat(
 	machineConfigs("azurestack-console", serialConsole, Setting{When: InstallOnly, OnlyOurs: noEntries}),
 )
 
-// mirrorSet has the name that the installer gives its own.
-var mirrorSet = kube.MirrorSets.Named("image-digest-mirror")
+// MirrorSet has the name that the installer gives its own.
+var MirrorSet = kube.MirrorSets.Named("image-digest-mirror")
 
 var everyField = []string{"apiVersion", "kind", "metadata", "spec", "data", "type"}
 

@@ -79,8 +79,8 @@ const (
 	sshKey    = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8g me@site"
 )
 
-// lineOf returns a line of a PEM block that no other has.
-func lineOf(pem []byte) string { return strings.Split(string(pem), "\n")[3] }
+// lineOf returns a line of a certificate that no other has, since it holds the public key.
+func lineOf(pem []byte) string { return strings.Split(string(pem), "\n")[4] }
 
 func stampCA(t *testing.T, s *rig.Stack) []byte {
 	ca, err := os.ReadFile(s.CAFile())
