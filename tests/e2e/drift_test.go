@@ -84,9 +84,9 @@ func (d *drifting) setBack(t *testing.T) {
 	inventory, nodes, pullSecret := d.Inventory(), d.ReadyNodes(), rig.Object[corev1.Secret](d.Stamp, pullKey).Data
 	setBack := d.SetBack()
 	d.Edit(`cluster: {ntpServers: [wrong.site.test], pullSecretFile: null, pullSecret: '{"auths":{"wrong.test":{"auth":"YTpi"}}}'}`)
-	require.True(t, d.saboteur.Kill(d.Stack, rig.AtPath("/pull-secret")))
+	require.True(t, d.saboteur.Kill(d.Stack, "up", rig.AtPath("/pull-secret")))
 	d.Edit(`{network: {sshAllowedCidrs: [0.0.0.0/0]}}`)
-	require.True(t, d.saboteur.Kill(d.Stack, rig.AtPath("/securityRules/ssh_in")))
+	require.True(t, d.saboteur.Kill(d.Stack, "up", rig.AtPath("/securityRules/ssh_in")))
 	setBack()
 	d.Up()
 
@@ -141,7 +141,7 @@ func (d *drifting) killedMove(t *testing.T) {
 	inventory := d.Inventory()
 	setBack := d.SetBack()
 	d.Edit(`dns: {mode: node}`)
-	require.True(t, d.saboteur.Kill(d.Stack, rig.AtPath("/A/api")))
+	require.True(t, d.saboteur.Kill(d.Stack, "up", rig.AtPath("/A/api")))
 	setBack()
 	d.Up()
 	assert.Equal(t, inventory, d.Inventory())

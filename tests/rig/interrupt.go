@@ -65,15 +65,15 @@ func (b *Saboteur) refuses(r *http.Request) bool {
 	return b.struck && b.pid == 0
 }
 
-// Kill runs `up`, kills it at a write, and releases the stack's lock. It reports whether the run got that far.
-func (b *Saboteur) Kill(s *Stack, picks func(*http.Request) bool) bool {
+// Kill runs a command such as `up`, kills it at a write, and releases the stack's lock. It reports whether the run got that far.
+func (b *Saboteur) Kill(s *Stack, command string, picks func(*http.Request) bool) bool {
 	s.test().Helper()
-	up := s.Command("pulumi", "up", "--skip-preview", "--non-interactive")
+	pulumi := s.Command("pulumi", command, "--skip-preview", "--non-interactive")
 	var output strings.Builder
-	up.Stdout, up.Stderr = &output, &output
-	require.NoError(s.test(), up.Start())
-	b.arm(picks, up.Process.Pid)
-	err := up.Wait()
+	pulumi.Stdout, pulumi.Stderr = &output, &output
+	require.NoError(s.test(), pulumi.Start())
+	b.arm(picks, pulumi.Process.Pid)
+	err := pulumi.Wait()
 	if !b.arm(nil, 0) {
 		require.NoError(s.test(), err, diagnostics(output.String()))
 		return false

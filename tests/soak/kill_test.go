@@ -3,8 +3,6 @@ package soak
 import (
 	"fmt"
 	"net/http"
-	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,32 +12,23 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
-// killer sends SIGKILL to Pulumi and its plugins at the nth write, which the stamp then carries out unheard.
-type killer struct {
-	// suffix, if set, has only the writes to such a path count.
-	suffix    string
-	left, pid atomic.Int64
+// killable is a stack whose runs a test can kill.
+type killable struct {
+	*rig.Stack
+	t        *testing.T
+	saboteur rig.Saboteur
 }
 
-func (k *killer) middleware(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		writes := r.Method == http.MethodPut || r.Method == http.MethodDelete
-		if writes && strings.HasSuffix(r.URL.Path, k.suffix) && k.left.Add(-1) == 0 {
-			rig.KillTree(int(k.pid.Load()))
-		}
-		next.ServeHTTP(w, r)
-	})
+func newKillable(t *testing.T) *killable {
+	k := &killable{t: t}
+	k.Stack = rig.NewStack(t, emulator.Options{Middleware: k.saboteur.Middleware}, "")
+	return k
 }
 
-func (k *killer) interrupt(t *testing.T, s *rig.Stack, command string, write int) {
-	pulumi := s.Command("pulumi", command, "--skip-preview", "--non-interactive")
-	k.left.Store(int64(write))
-	require.NoError(t, pulumi.Start())
-	k.pid.Store(int64(pulumi.Process.Pid))
-	require.EqualError(t, pulumi.Wait(), "signal: killed")
-	// The documented steps after a kill.
-	s.Run("cancel")
-	s.Run("refresh", "--clear-pending-creates", "--skip-preview")
+// interrupt kills a run, and takes the manual's steps after a kill.
+func (k *killable) interrupt(command string, picks func(*http.Request) bool) {
+	require.True(k.t, k.saboteur.Kill(k.Stack, command, picks), "the run ended before that write")
+	k.Run("refresh", "--clear-pending-creates", "--skip-preview")
 }
 
 // atPoints runs a test for each of n points, spread evenly over so many writes.
@@ -57,13 +46,12 @@ func TestAKillDuringUp(t *testing.T) {
 	t.Parallel()
 	const writes = 54 // about those of one run
 	atPoints(t, count("SOAK_UP_KILLS", 2), writes, func(t *testing.T, i, write int) {
-		k := &killer{}
-		s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
-		k.interrupt(t, s, "up", write)
+		s := newKillable(t)
+		s.interrupt("up", rig.AtWrite(write))
 		// Every third user gives up, and must be left with nothing.
 		if i%3 != 1 {
 			s.Up()
-			requireOneCluster(t, s)
+			requireOneCluster(t, s.Stack)
 		}
 		s.Destroy()
 		assert.Empty(t, s.Inventory())
@@ -75,9 +63,8 @@ func TestABalancerInNoStateDoesNotPinItsAddressOrSubnet(t *testing.T) {
 	for _, balancer := range []string{rig.Infra, rig.Infra + "-internal"} {
 		t.Run(balancer, func(t *testing.T) {
 			t.Parallel()
-			k := &killer{suffix: "/loadBalancers/" + balancer}
-			s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
-			k.interrupt(t, s, "up", 1)
+			s := newKillable(t)
+			s.interrupt("up", rig.AtPath("/loadBalancers/"+balancer))
 			s.Destroy()
 			assert.Empty(t, s.Inventory())
 		})
@@ -88,10 +75,9 @@ func TestAKillDuringDestroy(t *testing.T) {
 	t.Parallel()
 	const writes = 38
 	atPoints(t, count("SOAK_DESTROY_KILLS", 1), writes, func(t *testing.T, _, write int) {
-		k := &killer{}
-		s := rig.NewStack(t, emulator.Options{Middleware: k.middleware}, "")
+		s := newKillable(t)
 		s.Up()
-		k.interrupt(t, s, "destroy", write)
+		s.interrupt("destroy", rig.AtWrite(write))
 		s.Destroy()
 		assert.Empty(t, s.Inventory())
 	})

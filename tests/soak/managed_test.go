@@ -12,6 +12,7 @@ import (
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	mcfgv1 "github.com/openshift/api/machineconfiguration/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
@@ -28,6 +29,14 @@ type snapshot map[string]string
 func (s snapshot) add(name string, values ...any) {
 	encoded, _ := json.Marshal(values) // API types always encode
 	s[name] = string(encoded)
+}
+
+// assertEqual compares entry by entry, so that a failure names what differs.
+func (s snapshot) assertEqual(t *testing.T, want snapshot) {
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(want)), slices.Collect(maps.Keys(s)))
+	for name, value := range want {
+		assert.Equal(t, value, s[name], name)
+	}
 }
 
 // managed returns all that the stack keeps, less what others have added.
@@ -48,13 +57,17 @@ func managed(t *testing.T, s *rig.Stack, theirs others) snapshot {
 	return found
 }
 
+// isTheClusters picks what the cluster's controllers make, under names of their choosing.
+func isTheClusters(id string, tags map[string]string) bool {
+	return strings.Contains(id, "-elastic-") || strings.Contains(id, "/pvc-") || strings.Contains(id, "/imageregistry") || tags["k8s-azure-service"] != ""
+}
+
 func (found snapshot) addStamp(s *rig.Stack) {
 	for _, r := range rig.All[arm.Resource](s.Stamp) {
-		// These are the cluster's own, and have names of its choosing.
-		if id := r.Meta().ID; !strings.Contains(id, "-elastic-") && !strings.Contains(id, "/pvc-") && !strings.Contains(id, "/imageregistry") {
-			tags := maps.Collect(maps.All(r.Meta().Tags))
+		if meta := r.Meta(); !isTheClusters(meta.ID, meta.Tags) {
+			tags := maps.Collect(maps.All(meta.Tags))
 			delete(tags, names.OwnerTag)
-			found.add(id, tags)
+			found.add(meta.ID, tags)
 		}
 	}
 	for _, vm := range rig.All[*arm.VM](s.Stamp) {
@@ -64,7 +77,8 @@ func (found snapshot) addStamp(s *rig.Stack) {
 	}
 	for _, rule := range rig.All[*arm.NSG](s.Stamp)[0].Properties.SecurityRules {
 		if strings.Contains(rule.Name, "_in") {
-			found.add("rule "+rule.Name, rule.Properties)
+			// A list that is empty means the same as one that is absent, and prints the same.
+			found.add("rule "+rule.Name, fmt.Sprintf("%+v", rule.Properties))
 		}
 	}
 	found.add("resolvers", fmt.Sprint(rig.All[*arm.VNet](s.Stamp)[0].Properties.DHCPOptions.DNSServers))

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
@@ -47,7 +46,7 @@ func TestAnySequenceEndsAsAFreshInstallWould(t *testing.T) {
 			twin := rig.NewStack(t, emulator.Options{Dir: fresh, Profile: profile}, sequenceFile)
 			s.write(twin)
 			twin.Up()
-			assert.Equal(t, managed(t, twin, others{}), managed(t, s.Stack, s.others))
+			managed(t, s.Stack, s.others).assertEqual(t, managed(t, twin, others{}))
 			s.others.requireIntact(t, s.Stack)
 			s.RequireNoDrift()
 		})
@@ -76,7 +75,7 @@ func (s *sequence) live(steps int) {
 		case "kill":
 			s.edit()
 			write := s.someWrite()
-			s.t.Log("kill at write", write, s.saboteur.Kill(s.Stack, rig.AtWrite(write)))
+			s.t.Log("kill at write", write, s.saboteur.Kill(s.Stack, "up", rig.AtWrite(write)))
 		default:
 			s.changeByHand()
 		}

@@ -3,6 +3,9 @@ package guest
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1 "github.com/openshift/api/machine/v1beta1"
@@ -21,6 +24,11 @@ func (c controllers) migrate() {
 	}
 	c.Format = currentFormat
 
+	// Saving an object gives it the UID that every object of a real cluster has.
+	for _, key := range slices.Sorted(maps.Keys(c.Objects)) {
+		plural, name, _ := strings.Cut(key, "/")
+		c.save(plural, name, c.Objects[key])
+	}
 	if version := load[configv1.ClusterVersion](c.Cluster, "clusterversions", "version"); version != nil && version.Spec.Channel == "" {
 		version.Spec.Channel = "stable-" + release.Of(c.Release).Name
 		c.save("clusterversions", "version", version)

@@ -2,6 +2,7 @@ package guest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -90,7 +91,7 @@ func (c *Cluster) save(plural, name string, object any) {
 	if old := load[named](c, plural, name); old != nil {
 		stored.SetCreationTimestamp(old.CreationTimestamp)
 		stored.SetResourceVersion(old.ResourceVersion)
-		stored.SetUID(old.UID)
+		stored.SetUID(cmp.Or(old.UID, stored.GetUID()))
 	}
 	encoded, _ = json.Marshal(stored)
 	if bytes.Equal(encoded, c.Objects[objectKey(plural, name)]) {
