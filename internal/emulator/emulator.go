@@ -90,7 +90,7 @@ type Stamp struct {
 	mu    sync.Mutex
 	state state
 
-	certificates sync.Map
+	certificates, verified sync.Map
 }
 
 // Start brings a stamp up on loopback.

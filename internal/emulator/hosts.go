@@ -101,9 +101,17 @@ func (s *Stamp) certificate(host string) certs.Pair {
 	return pair
 }
 
-// trusted is a guest's view of a host on the site.
+// trusted is a guest's view of a host on the site. Every operator asks at every step, so a yes is remembered.
 func (s *Stamp) trusted(host string, roots []byte) error {
-	return s.certificate(host).Verify(host, roots, time.Now())
+	question := [2]string{host, string(roots)}
+	if _, known := s.verified.Load(question); known {
+		return nil
+	}
+	err := s.certificate(host).Verify(host, roots, time.Now())
+	if err == nil {
+		s.verified.Store(question, true)
+	}
+	return err
 }
 
 func (s *Stamp) serveARM(w http.ResponseWriter, r *http.Request) {

@@ -244,7 +244,7 @@ func fileCases(t *testing.T, s *rig.Stack) []keyCase {
 		certificate("ingress", "*.apps.demo.example.test", "configmaps/openshift-config-managed/default-ingress-cert"),
 		{keys: "cluster.apiProxy", edit: "cluster: {apiProxy: '" + s.Getenv("STAMP_TUNNEL") + "'}", where: inState, found: `"proxy":{"4dabf`},
 		{keys: "cluster.protect", edit: "cluster: {protect: true}", where: inState, found: `"protect":true`},
-		{keys: "cluster.version cluster.releaseImage", edit: update, where: "clusterversions/", found: `"version":"4.21.1"`, says: "for the update to 4.21.1"},
+		{keys: "cluster.version cluster.releaseImage", edit: update, where: "clusterversions/", found: `"state":"Completed","version":"4.21.1"`, says: "for the update to 4.21.1"},
 		{keys: "cluster.releaseSignatureFile", edit: signature, where: "configmaps/openshift-config-managed/", found: "azurestack-release-signatures"},
 		{keys: "dns.mode dns.publishRecords", edit: "dns: {mode: node, publishRecords: true}", where: "machineconfigs/", found: "99-worker-azurestack-dns"},
 		{keys: "dns.forwarders", edit: "dns: {forwarders: {corp.test: [192.0.2.54]}}", where: "machineconfigs/", found: "192.0.2.54"},

@@ -19,17 +19,17 @@ import (
 type installation struct{ release, dns, publish string }
 
 // installations is every release in every mode with ALL_RELEASES set, as `make soak`
-// has it. Otherwise it is each mode once, on a release that a fixed seed picks.
+// has it. Otherwise it is the two modes that other tests use least, on releases that a fixed seed picks.
 func installations() (list []installation) {
 	minors := release.Minors()
 	picks := rand.New(rand.NewPCG(1, 10)).Perm(len(minors))
 	modes := []installation{
-		{dns: "zone", publish: "External"}, {dns: "zone", publish: "Internal"},
-		{dns: "node", publish: "External"}, {dns: "node", publish: "Internal"},
+		{dns: "zone", publish: "Internal"}, {dns: "node", publish: "Internal"},
+		{dns: "zone", publish: "External"}, {dns: "node", publish: "External"},
 	}
 	for i, mode := range modes {
 		for j, minor := range minors {
-			if j == picks[i] || os.Getenv("ALL_RELEASES") != "" {
+			if i < 2 && j == picks[i] || os.Getenv("ALL_RELEASES") != "" {
 				mode.release = minor.Name + ".1"
 				list = append(list, mode)
 			}

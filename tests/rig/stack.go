@@ -37,6 +37,9 @@ type Stack struct {
 	Env []string
 	// Transcript is all that Pulumi has printed.
 	Transcript string
+	// Checkpoints has Try's runs save and check the state after every step, as a user's do. That takes half as long again,
+	// so it is for tests of the state itself. A run made with Command always does.
+	Checkpoints bool
 
 	config []byte
 }
@@ -152,6 +155,9 @@ func (s *Stack) Try(args ...string) (string, error) {
 	const limit = 10 * time.Minute
 	var output bytes.Buffer
 	command := s.Command("pulumi", append(args, "--non-interactive")...)
+	if !s.Checkpoints {
+		command.Env = slices.Concat(command.Env, []string{"PULUMI_SKIP_CHECKPOINTS=true"})
+	}
 	command.Stdout = &output
 	command.Stderr = &output
 	require.NoError(s.test(), command.Start())

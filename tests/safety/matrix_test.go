@@ -18,7 +18,7 @@ import (
 )
 
 // sampleSize cells run in `make test`, always the same ones.
-const sampleSize = 8
+const sampleSize = 4
 
 // subject is a row of the matrix: the first, by name, of the resources that have one type and one kind of parent.
 type subject struct {

@@ -72,6 +72,7 @@ func (s *site) open(t *testing.T) *trial {
 	require.NoError(t, os.CopyFS(dir, os.DirFS(s.dir)))
 	tr := &trial{t: t, site: s}
 	tr.Stack = rig.Start(t, emulator.Options{Dir: dir, Profile: profile, Middleware: tr.intercept}).OpenStack("dev", stackFile)
+	tr.Checkpoints = true
 	return tr
 }
 

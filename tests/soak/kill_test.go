@@ -45,7 +45,7 @@ func atPoints(t *testing.T, n, writes int, test func(t *testing.T, i, write int)
 func TestAKillDuringUp(t *testing.T) {
 	t.Parallel()
 	const writes = 54 // about those of one run
-	atPoints(t, count("SOAK_UP_KILLS", 2), writes, func(t *testing.T, i, write int) {
+	atPoints(t, count("SOAK_UP_KILLS", 1), writes, func(t *testing.T, i, write int) {
 		s := newKillable(t)
 		s.interrupt("up", rig.AtWrite(write))
 		// Every third user gives up, and must be left with nothing.

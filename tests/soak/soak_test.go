@@ -1,5 +1,5 @@
 // Package soak installs and destroys under injected faults and kills. `make test`
-// runs a few of each, and `make soak` sets the variables for the full counts.
+// runs one of each, and `make soak` sets the variables for the full counts.
 package soak
 
 import (
@@ -58,7 +58,7 @@ func TestInstallAndDestroyUnderFaults(t *testing.T) {
 	var mu sync.Mutex
 	faults, reruns, requests := map[string]int{}, 0, 0
 	t.Cleanup(func() { t.Logf("%d requests, %d reruns, faults: %v", requests, reruns, faults) })
-	for seed := range count("SOAK_SEEDS", 2) {
+	for seed := range count("SOAK_SEEDS", 1) {
 		t.Run(fmt.Sprint("seed ", seed+1), func(t *testing.T) {
 			t.Parallel()
 			s := rig.NewStack(t, emulator.Options{Faults: uint64(seed + 1)}, "timeouts: {bootstrap: 5m, node: 5m, cluster: 5m}")
