@@ -40,7 +40,7 @@ func newKnobs(t *testing.T) []knob {
 		},
 		{pullSecret("first.test"), pullSecret("second.test")},
 		{`cluster: {ntpServers: null}`, `cluster: {ntpServers: [a.site.test]}`, `cluster: {ntpServers: [b.site.test]}`},
-		{`cluster: {proxy: null}`, `cluster: {proxy: {httpsProxy: "http://` + guest.SiteProxy + `:3128"}}`},
+		{`cluster: {proxy: null}`, `cluster: {proxy: {httpsProxy: "http://` + guest.SiteProxy + `:3128", noProxy: [` + guest.MirrorHost + `]}}`},
 		{`cluster: {mirrors: null}`, `cluster: {mirrors: [{source: quay.io/openshift-release-dev, mirrors: [` + guest.MirrorHost + `/ocp]}]}`},
 		{`cluster: {trustedCaBundle: null}`, fmt.Sprintf(`cluster: {trustedCaBundle: %q}`, rig.NewCA("a").Cert), fmt.Sprintf(`cluster: {trustedCaBundle: %q}`, rig.NewCA("b").Cert)},
 		{
