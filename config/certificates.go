@@ -56,11 +56,11 @@ func (c *checker) certificates(cfg *Config) {
 
 // privateCAs returns all that the cluster is given.
 func (cfg *Config) privateCAs() string {
-	bundle := cfg.Stamp.CABundle + cfg.Cluster.TrustedCABundle + cfg.Cluster.Proxy.CABundle
+	bundles := []string{cfg.Stamp.CABundle, cfg.Cluster.TrustedCABundle, cfg.Cluster.Proxy.CABundle}
 	for _, m := range cfg.Cluster.Mirrors {
-		bundle += m.CABundle
+		bundles = append(bundles, m.CABundle)
 	}
-	return bundle
+	return strings.Join(bundles, "")
 }
 
 // certificate returns the chain, if it is fit to serve a name.

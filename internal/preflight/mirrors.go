@@ -52,7 +52,8 @@ func (s *inspection) warnOfMissingLogins(report *Report) {
 				key = strings.TrimPrefix(strings.TrimPrefix(key, "https://"), "http://")
 				return isWithin(mirror, strings.TrimSuffix(key, "/"))
 			}
-			if registry, _, _ := strings.Cut(mirror, "/"); !slices.ContainsFunc(s.Registries, covers) {
+			if !slices.ContainsFunc(s.Registries, covers) {
+				registry, _, _ := strings.Cut(mirror, "/")
 				report.Warnings.Addf("cluster.pullSecret", `has no login for the mirror %s; add one, with "auth": "" if it needs none`, registry)
 			}
 		}

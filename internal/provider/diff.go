@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
@@ -76,15 +77,15 @@ func changedFields(before, after resource.PropertyMap) (fields []changedField) {
 		if err != nil {
 			continue
 		}
-		var dotted string
+		var keys []string
 		for _, part := range parts {
 			key, isKey := part.(string)
 			if !isKey {
 				break
 			}
-			dotted += "." + key
+			keys = append(keys, key)
 		}
-		fields = append(fields, changedField{path: path, dotted: dotted[1:], kind: diff.Kind})
+		fields = append(fields, changedField{path: path, dotted: strings.Join(keys, "."), kind: diff.Kind})
 	}
 	return fields
 }

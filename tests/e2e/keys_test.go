@@ -79,7 +79,9 @@ func requireRefused(t *testing.T, s *rig.Stack, cases []keyCase) {
 func requireTaken(t *testing.T, s *rig.Stack, cases []keyCase) {
 	for _, c := range cases {
 		if c.found != "" {
-			assert.False(t, strings.Contains(placeText(t, s, c.where), c.found), "%s: %s has %q before the change", c.keys, c.where, c.found)
+			// Unlike NotContains, this does not print the whole place.
+			already := strings.Contains(placeText(t, s, c.where), c.found)
+			assert.False(t, already, "%s: %s has %q before the change", c.keys, c.where, c.found)
 		}
 		s.Edit(c.edit)
 	}
@@ -94,7 +96,8 @@ func requireTaken(t *testing.T, s *rig.Stack, cases []keyCase) {
 		if places[c.where] == "" {
 			places[c.where] = placeText(t, s, c.where)
 		}
-		assert.True(t, strings.Contains(places[c.where], c.found), "%s: %s lacks %q", c.keys, c.where, c.found)
+		arrived := strings.Contains(places[c.where], c.found)
+		assert.True(t, arrived, "%s: %s lacks %q", c.keys, c.where, c.found)
 	}
 }
 

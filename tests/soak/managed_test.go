@@ -26,16 +26,16 @@ import (
 // snapshot holds, by name, what two installs of one stack file must have alike.
 type snapshot map[string]string
 
-func (s snapshot) add(name string, values ...any) {
+func (found snapshot) add(name string, values ...any) {
 	encoded, _ := json.Marshal(values) // API types always encode
-	s[name] = string(encoded)
+	found[name] = string(encoded)
 }
 
 // assertEqual compares entry by entry, so that a failure names what differs.
-func (s snapshot) assertEqual(t *testing.T, want snapshot) {
-	assert.ElementsMatch(t, slices.Collect(maps.Keys(want)), slices.Collect(maps.Keys(s)))
+func (found snapshot) assertEqual(t *testing.T, want snapshot) {
+	assert.ElementsMatch(t, slices.Collect(maps.Keys(want)), slices.Collect(maps.Keys(found)))
 	for name, value := range want {
-		assert.Equal(t, value, s[name], name)
+		assert.Equal(t, value, found[name], name)
 	}
 }
 
@@ -47,7 +47,7 @@ func managed(t *testing.T, s *rig.Stack, theirs others) snapshot {
 	for _, node := range rig.Objects[corev1.Node](s.Stamp, "nodes/") {
 		// The Machine API names its nodes itself, and labels each only when it makes it.
 		if !strings.Contains(node.Name, "-elastic-") {
-			found.add("Node "+node.Name, node.Labels, node.Spec.Taints, node.Spec.Unschedulable)
+			found.add("Node "+node.Name, node.Labels, fmt.Sprint(node.Spec.Taints), node.Spec.Unschedulable)
 		}
 	}
 	found.add("ready nodes", len(s.ReadyNodes()))

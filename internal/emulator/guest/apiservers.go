@@ -42,7 +42,8 @@ func (c *Cluster) namedCertificates(entries []configv1.APIServerNamedServingCert
 			return nil, err
 		}
 		names := entry.Names
-		if loaded, _ := pair.TLS(); len(names) == 0 {
+		if len(names) == 0 {
+			loaded, _ := pair.TLS() // tlsSecret has loaded it before
 			names = loaded.Leaf.DNSNames
 		}
 		for _, name := range names {

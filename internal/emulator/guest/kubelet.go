@@ -147,7 +147,11 @@ func (c controllers) approveAll() {
 
 func (c controllers) register(g *Guest) {
 	var node corev1.Node
-	node.Labels = map[string]string{corev1.LabelHostname: g.Name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64", roleLabel + g.Role: ""}
+	node.Labels = map[string]string{
+		corev1.LabelHostname: g.Name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64",
+		// These two are from --node-labels in the kubelet's unit (machine-config-operator, templates/worker/01-worker-kubelet).
+		roleLabel + g.Role: "", "node.openshift.io/os_id": "rhcos",
+	}
 	node.Spec.Taints = []corev1.Taint{{Key: uninitializedTaint, Value: "true", Effect: corev1.TaintEffectNoSchedule}}
 	// The kubelet reports its own address, by which a Machine finds its Node at once (machine-api-operator, pkg/controller/nodelink).
 	if machine := c.machine(g.Name); machine != nil {
