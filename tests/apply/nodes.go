@@ -19,8 +19,9 @@ func (s *scene) compareNode(wanted cluster.Marks) cluster.NodeDrift {
 }
 
 func (s *scene) cordons() {
-	// Its volume holds the drain up.
-	s.send("kubelet", http.MethodPost, s.locate(node).Collection(), "application/json", []byte(`{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "`+s.name+`"},
+	// Its volume holds the drain up. It has a label as every real one does, since the server tracks no owners in an object that began with no field.
+	s.send("kubelet", http.MethodPost, s.locate(node).Collection(), "application/json", []byte(`{"apiVersion": "v1", "kind": "Node",
+		"metadata": {"name": "`+s.name+`", "labels": {"kubernetes.io/os": "linux"}},
 		"status": {"conditions": [{"type": "Ready", "status": "True"}], "volumesAttached": [{"name": "data", "devicePath": ""}]}}`))
 	drain := func() { require.ErrorContains(s.t, s.api.Retire(s.t.Context(), s.name, "vm"), "still attached") }
 	release := func() string {

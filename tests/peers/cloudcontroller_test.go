@@ -4,7 +4,7 @@ package peers
 
 import (
 	"bytes"
-	"path/filepath"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -72,14 +72,18 @@ func TestTheRealCloudControllerServesTheRouter(t *testing.T) {
 
 // installWithRealController runs an install that can finish only if the real controller serves the router.
 func installWithRealController(t *testing.T, layout routerLayout) realController {
-	c := realController{t: t, Stack: rig.NewStack(t, emulator.Options{Release: layout.release, Identity: layout.identity},
-		`{workers: [{name: worker, replicas: 1}], timeouts: {bootstrap: 5m, node: 5m, cluster: 5m}}`)}
-	// The cluster begins with the leader's Lease taken, so the emulated controller never serves the router.
-	lease := rig.WriteFile(t, "lease.yaml", `
-apiVersion: coordination.k8s.io/v1
-kind: Lease
-metadata: {namespace: openshift-cloud-controller-manager, name: cloud-controller-manager}`)
-	c.Edit(`cluster: {manifestsDir: "` + filepath.Dir(lease) + `"}`)
+	c := realController{t: t}
+	// The leader's Lease is taken before there is a master, so the emulated controller never serves the router.
+	takeLease := func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, "/virtualMachines/"+rig.Infra+"-master-0") {
+				c.lead()
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
+	c.Stack = rig.NewStack(t, emulator.Options{Release: layout.release, Identity: layout.identity, Middleware: takeLease},
+		`{workers: [{name: worker, replicas: 1}], timeouts: {bootstrap: 5m, node: 5m, cluster: 5m}}`)
 	if layout.pinned {
 		c.Edit(`dns: {mode: node}`)
 	}
