@@ -49,6 +49,7 @@ func (a *ApiLoadBalancersArgs) complete() error {
 // internal one for the API and the machine config server.
 type ApiLoadBalancers struct {
 	pulumi.ResourceState
+	family
 
 	// APIAddress is what `api` resolves to, and InternalAddress what `api-int` does.
 	APIAddress      pulumi.StringOutput

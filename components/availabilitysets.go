@@ -24,6 +24,7 @@ type AvailabilitySetsArgs struct {
 // AvailabilitySets is a set for each role, or one for both behind a Basic balancer, which serves only one.
 type AvailabilitySets struct {
 	pulumi.ResourceState
+	family
 
 	MasterSetID pulumi.StringOutput
 	WorkerSetID pulumi.StringOutput

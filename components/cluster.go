@@ -5,6 +5,7 @@ import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 // Cluster is a whole OpenShift cluster on one stamp.
 type Cluster struct {
 	pulumi.ResourceState
+	family
 
 	// Kubeconfig is the admin's. It is known only once the cluster is ready, so whatever takes it waits for that.
 	Kubeconfig        pulumi.StringOutput

@@ -87,37 +87,3 @@ func idOf(resource pulumi.CustomResource) pulumi.StringOutput { return resource.
 // deleteFirst is for a resource whose name is fixed, so that the old and the new cannot stand side
 // by side. Its plugin's Diff says so too, but `--replace` and `state taint` skip that.
 var deleteFirst = pulumi.DeleteBeforeReplace(true)
-
-// begin registers a component whose children have fixed names, and returns the option for them.
-func begin(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts ...pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
-	child, err := registerComponent(ctx, token, name, component, opts...)
-	return pulumi.Composite(child, deleteFirst), err
-}
-
-// registerComponent returns the option for a component's children.
-// That gives them the component's dependencies and error hooks, which Pulumi does not pass down.
-func registerComponent(ctx *pulumi.Context, token, name string, component pulumi.Resource, opts ...pulumi.ResourceOption) (child pulumi.ResourceOption, _ error) {
-	options, err := pulumi.NewResourceOptions(opts...)
-	if err != nil {
-		return nil, err
-	}
-	child = pulumi.Composite(pulumi.Parent(component), pulumi.DependsOn(options.DependsOn))
-	for _, inputs := range options.DependsOnInputs {
-		child = pulumi.Composite(child, pulumi.DependsOnInputs(inputs))
-	}
-	if options.Hooks != nil {
-		child = pulumi.Composite(child, onError(options.Hooks.OnError...))
-	}
-	return child, ctx.RegisterComponentResource(token, name, component, opts...)
-}
-
-// after depends on those of the resources that are not nil.
-func after[R pulumi.Resource](resources ...R) pulumi.ResourceOption {
-	var given []pulumi.Resource
-	for _, r := range resources {
-		if !isZero(r) {
-			given = append(given, r)
-		}
-	}
-	return pulumi.DependsOn(given)
-}

@@ -33,6 +33,7 @@ type ConfigServerCertificateArgs struct {
 // its own, reach the machine config server by address.
 type ConfigServerCertificate struct {
 	pulumi.ResourceState
+	family
 
 	Server ConfigServerArgs
 	// BootstrapIgnition and MasterIgnition are the installer's, edited to use it.

@@ -32,6 +32,7 @@ type ControlPlaneArgs struct {
 // ControlPlane is the masters.
 type ControlPlane struct {
 	pulumi.ResourceState
+	family
 
 	Machines []Machine
 }

@@ -27,6 +27,7 @@ type NetworkArgs struct {
 // Network is a VNet with two subnets behind one security group, which admits nothing from outside.
 type Network struct {
 	pulumi.ResourceState
+	family
 
 	MasterSubnetID    pulumi.StringOutput
 	WorkerSubnetID    pulumi.StringOutput

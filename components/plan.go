@@ -51,7 +51,7 @@ func newPlan(ctx *pulumi.Context, name string, args ClusterArgs, objects userObj
 // after gives a resource its place in the order. A whole destroy leaves it to the root, which goes by what
 // the stamp holds. So a Delete that does arrive is part of something less, and its plugin may refuse it.
 func (p *plan) after(resources ...pulumi.Resource) pulumi.ResourceOption {
-	return pulumi.Composite(p.common, pulumi.DependsOn(resources), pulumi.DeletedWith(p.root))
+	return pulumi.Composite(p.common, after(resources...), pulumi.DeletedWith(p.root))
 }
 
 // protected is after, for what Protect covers: all that the cluster needs to run, whatever its workers are.

@@ -35,6 +35,7 @@ type Zone struct {
 // api-int publishes a private address.
 type PublicDns struct {
 	pulumi.ResourceState
+	family
 
 	// NameServers are those to delegate to. For an existing zone there are none.
 	NameServers pulumi.StringArrayOutput

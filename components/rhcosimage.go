@@ -21,6 +21,7 @@ type RhcosImageArgs struct {
 // RhcosImage is RHCOS as a page blob and a generation 1 managed image.
 type RhcosImage struct {
 	pulumi.ResourceState
+	family
 
 	ImageID pulumi.StringOutput
 }

@@ -53,6 +53,7 @@ func (a *WorkerPoolArgs) complete() error {
 // A change to their size or disk replaces them one at a time.
 type WorkerPool struct {
 	pulumi.ResourceState
+	family
 
 	// Machines is empty for a pool of the Machine API's.
 	Machines []Machine
