@@ -17,8 +17,10 @@ build: $(PULUMI)
 demo: build
 	bin/stamp-emulator exec -- sh -ec 'pulumi up --yes; pulumi stack output; pulumi destroy --yes --run-program'
 
+# Go cannot tell when a program that a test runs has changed, so only the unit tests' results may be cached.
 test: build
-	go test -count=1 -timeout 30m -parallel 4 ./...
+	go test $$(go list ./... | grep -v /tests/)
+	go test -count=1 -timeout 30m -parallel 4 ./tests/...
 
 test-peers: build bin/cloud-controller bin/npm/node_modules/.bin/azurite-blob
 	go test -count=1 -timeout 30m -parallel 4 -tags peers ./tests/peers

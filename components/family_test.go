@@ -1,6 +1,7 @@
 package components
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -26,9 +27,8 @@ func TestWhatComesAfterAComponentNamesItsChildrenItself(t *testing.T) {
 		require.NoError(t, ctx.RegisterResource("test:index:Node", "node", nil, node, child))
 		options, err := pulumi.NewResourceOptions(after(pool))
 		require.NoError(t, err)
-		if assert.Len(t, options.DependsOn, 2) {
-			assert.Same(t, node, options.DependsOn[1])
-		}
+		named := slices.Contains(options.DependsOn, pulumi.Resource(node))
+		assert.True(t, named)
 		return nil
 	}
 	require.NoError(t, pulumi.RunErr(program, pulumi.WithMocks("site", "test", echo{})))

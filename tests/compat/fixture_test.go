@@ -90,12 +90,11 @@ func (f fixture) open(t *testing.T) *rig.Stack {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, f.fileSystem()))
 	stack := rig.Start(t, emulator.Options{Dir: filepath.Join(dir, stampDir)}).Project(dir, "dev")
-	stack.Checkpoints = true
 	for _, name := range []string{stackFile, stateFile} {
 		data := bytes.ReplaceAll(f[name], []byte(tunnelMark), []byte(stack.Getenv("STAMP_TUNNEL")))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
 	}
-	stack.Run("stack", "init", "dev")
+	stack.Init()
 	stack.Run("stack", "import", "--file", stateFile)
 	return stack
 }

@@ -67,7 +67,7 @@ func NewStack(t testing.TB, options emulator.Options, edits string) *Stack {
 func (s *Stamp) NewStack(name, edits string) *Stack {
 	s.test().Helper()
 	stack := s.OpenStack(name, edits)
-	stack.Run("stack", "init", name)
+	stack.Init()
 	return stack
 }
 
