@@ -15,11 +15,16 @@ type component interface {
 	ownFamily() *family
 }
 
-// join is the option that enters a resource, and all below it, at the moment that each is declared.
+// join is the option that makes a resource, and all below it, members.
 func (f *family) join() pulumi.ResourceOption {
+	return whenDeclared(func(_ string, r pulumi.Resource) { f.members = append(f.members, r) })
+}
+
+// whenDeclared is an option that reports a resource, and all below it, before its constructor returns. It changes none.
+func whenDeclared(report func(token string, r pulumi.Resource)) pulumi.ResourceOption {
 	return pulumi.Transformations([]pulumi.ResourceTransformation{
 		func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
-			f.members = append(f.members, args.Resource)
+			report(args.Type, args.Resource)
 			return nil
 		},
 	})

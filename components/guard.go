@@ -38,17 +38,14 @@ type irreplaceable struct {
 }
 
 func (r *irreplaceable) option() pulumi.ResourceOption {
-	return pulumi.Transformations([]pulumi.ResourceTransformation{
-		func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
-			declared, custom := args.Resource.(pulumi.CustomResource)
-			switch {
-			case custom && armtype.WithToken(args.Type).Guard != armtype.Unguarded:
-				r.foundation = append(r.foundation, declared)
-			case custom && args.Type == schema.TypeMachineSet:
-				r.machineSets = append(r.machineSets, declared)
-			}
-			return nil
-		},
+	return whenDeclared(func(token string, member pulumi.Resource) {
+		declared, custom := member.(pulumi.CustomResource)
+		switch {
+		case custom && armtype.WithToken(token).Guard != armtype.Unguarded:
+			r.foundation = append(r.foundation, declared)
+		case custom && token == schema.TypeMachineSet:
+			r.machineSets = append(r.machineSets, declared)
+		}
 	})
 }
 
