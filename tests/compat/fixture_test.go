@@ -90,6 +90,7 @@ func (f fixture) open(t *testing.T) *rig.Stack {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, f.fileSystem()))
 	stack := rig.Start(t, emulator.Options{Dir: filepath.Join(dir, stampDir)}).Project(dir, "dev")
+	stack.Checkpoints = true
 	for _, name := range []string{stackFile, stateFile} {
 		data := bytes.ReplaceAll(f[name], []byte(tunnelMark), []byte(stack.Getenv("STAMP_TUNNEL")))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))

@@ -72,7 +72,6 @@ func TestAReleasedStackIsDestroyedAsItIs(t *testing.T) {
 func TestADestroyThatRanAnEditedProgramCanBeFinished(t *testing.T) {
 	t.Parallel()
 	s := readFixture(t, "testdata/9940dc7/default"+fixtureSuffix).open(t)
-	s.Checkpoints = true
 	growEveryPool(t, s)
 	if output, err := s.Try("destroy", "--skip-preview", "--run-program"); err != nil {
 		require.Contains(t, output, "refers to missing dependency")

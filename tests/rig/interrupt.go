@@ -78,6 +78,7 @@ func (b *Saboteur) Kill(s *Stack, command string, picks func(*http.Request) bool
 		require.NoError(s.test(), err, diagnostics(output.String()))
 		return false
 	}
+	require.EqualError(s.test(), err, "signal: killed")
 	s.Run("cancel")
 	return true
 }
