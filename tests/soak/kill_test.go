@@ -44,7 +44,7 @@ func atPoints(t *testing.T, n, writes int, test func(t *testing.T, i, write int)
 
 func TestAKillDuringUp(t *testing.T) {
 	t.Parallel()
-	const writes = 54 // about those of one run
+	const writes = 56 // those of one run, as the saboteur counts them
 	atPoints(t, count("SOAK_UP_KILLS", 1), writes, func(t *testing.T, i, write int) {
 		s := newKillable(t)
 		s.interrupt("up", rig.AtWrite(write))
@@ -73,7 +73,7 @@ func TestABalancerInNoStateDoesNotPinItsAddressOrSubnet(t *testing.T) {
 
 func TestAKillDuringDestroy(t *testing.T) {
 	t.Parallel()
-	const writes = 38
+	const writes = 35
 	atPoints(t, count("SOAK_DESTROY_KILLS", 1), writes, func(t *testing.T, _, write int) {
 		s := newKillable(t)
 		s.Up()
