@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -136,6 +138,10 @@ func (s *Stamp) serveARM(w http.ResponseWriter, r *http.Request) {
 // clusterAPI routes every request anew, since a balancer drops its connections with its last healthy member.
 func (s *Stamp) clusterAPI(from guest.Origin, to netip.AddrPort) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if path.Base(r.URL.Path) == "exec" {
+			s.serveExec(w, r, from, to)
+			return
+		}
 		body, _ := io.ReadAll(r.Body) // a cut-off body fails as malformed
 		var status int
 		var reply any
@@ -156,8 +162,9 @@ func serveMirror(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("ETag", `"rhcos"`)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(rhcos.Gzipped()))
+	image := rhcos.At(r.URL.Path)
+	w.Header().Set("ETag", strconv.Quote("rhcos"+image.Mark))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(image.Gzipped()))
 }
 
 // encode fixes a body while the lock is held, since it may point into the store.

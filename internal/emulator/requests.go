@@ -1,9 +1,11 @@
 package emulator
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -44,6 +46,12 @@ type recorder struct {
 func (r recorder) WriteHeader(status int) {
 	r.record(status)
 	r.ResponseWriter.WriteHeader(status)
+}
+
+// Hijack hands the connection to a WebSocket.
+func (r recorder) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	r.record(http.StatusSwitchingProtocols)
+	return http.NewResponseController(r.ResponseWriter).Hijack()
 }
 
 // wrap adds what all hosts share: latency, the stamp's clock and the log.

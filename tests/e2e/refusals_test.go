@@ -10,6 +10,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/installer"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -57,7 +58,7 @@ func TestAMistakeGetsOneMessageBeforeAnythingIsCreated(t *testing.T) {
 			want: []string{"3 problems on", "cluster.name: is 55 characters long", "network.podCidr: 10.128.0.0/14 holds 10.128.0.9", `is "mirror/ocp"`},
 		},
 		"public Azure's image, by its checksum": {
-			edits: `image: {source: renamed.vhd.gz, sha256: ` + installer.AzureSHA256 + `}`,
+			edits: `image: {source: renamed.vhd.gz, sha256: ` + rhcos.AzureSHA256 + `}`,
 			want:  []string{"image.sha256: is RHCOS for public Azure"},
 		},
 	} {

@@ -35,6 +35,10 @@ type Profile struct {
 	LateVMsStayFailed bool
 	// HostUnderUpdate is a four-node stamp during its own update, which cannot place a VM in a set of three fault domains.
 	HostUnderUpdate bool
+	// MemoryGiB is what the hosts have for this subscription's VMs, whatever its quota says. Zero is no limit.
+	MemoryGiB int
+	// ResizeNeedsDeallocation is a stamp on which a VM that is only stopped keeps its size.
+	ResizeNeedsDeallocation bool
 }
 
 // Host is what the resource manager needs of the stamp around it.
@@ -59,13 +63,15 @@ type Cloud struct {
 	operations map[string]*operation
 	// late holds the unique ID of each VM that is Failed because its guest did not check in in time.
 	late map[string]bool
+	// power holds, by unique ID, the state of each VM that is not running.
+	power map[string]string
 	// Revision grows with every change.
 	Revision int
 }
 
 // New returns an empty subscription.
 func New(host Host) *Cloud {
-	return &Cloud{host: host, resources: map[string]Resource{}, operations: map[string]*operation{}, late: map[string]bool{}}
+	return &Cloud{host: host, resources: map[string]Resource{}, operations: map[string]*operation{}, late: map[string]bool{}, power: map[string]string{}}
 }
 
 // Resource is anything with an ID of its own.
@@ -173,13 +179,14 @@ func (c *Cloud) MarshalJSON() ([]byte, error) {
 	for _, op := range c.operations {
 		c.finish(op, c.checkInFailure(op))
 	}
-	return json.Marshal(saved[Resource]{Revision: c.Revision, Resources: slices.Collect(maps.Values(c.resources)), Late: c.late})
+	return json.Marshal(saved[Resource]{Revision: c.Revision, Resources: slices.Collect(maps.Values(c.resources)), Late: c.late, Power: c.power})
 }
 
 type saved[R any] struct {
 	Revision  int
 	Resources []R
-	Late      map[string]bool `json:",omitempty"`
+	Late      map[string]bool   `json:",omitempty"`
+	Power     map[string]string `json:",omitempty"`
 }
 
 // UnmarshalJSON restores what MarshalJSON saved.
@@ -190,6 +197,7 @@ func (c *Cloud) UnmarshalJSON(data []byte) error {
 	}
 	c.Revision = state.Revision
 	maps.Copy(c.late, state.Late)
+	maps.Copy(c.power, state.Power)
 	for _, raw := range state.Resources {
 		var meta Envelope
 		if err := json.Unmarshal(raw, &meta); err != nil || kindOf(meta.Type) == nil {

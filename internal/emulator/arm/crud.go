@@ -144,8 +144,13 @@ func (c *Cloud) serveBelow(r Request, t target) Reply {
 			return c.list(r, t.id, func(*Envelope) bool { return true }, c.render)
 		}
 	case *VM:
-		if route == "GET instanceview" {
+		switch state := powerActions[key(t.rest[0])]; {
+		case route == "GET instanceview":
 			return ok(c.instanceView(parent))
+		case route == "GET vmsizes":
+			return ok(values(c.sizesFor(parent)))
+		case r.Method == http.MethodPost && state != "":
+			return c.switchPower(r, Get[*VM](c, t.id), state)
 		}
 	case *Account:
 		if route == "POST listkeys" {

@@ -8,7 +8,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/screen"
 )
 
-// InstanceView is the state of a running VM.
+// InstanceView is the state of a VM.
 type InstanceView struct {
 	BootDiagnostics struct {
 		Screenshot string `json:"consoleScreenshotBlobUri"`
@@ -29,7 +29,7 @@ type InstanceStatus struct {
 func (c *Cloud) instanceView(vm *VM) InstanceView {
 	view := InstanceView{Statuses: []InstanceStatus{
 		c.provisioningStatus(vm),
-		{Code: "PowerState/running", Level: "Info", DisplayStatus: "VM running"},
+		{Code: "PowerState/" + c.Power(vm), Level: "Info", DisplayStatus: "VM " + c.Power(vm)},
 	}}
 	view.BootDiagnostics.SerialLog = vm.SerialLogURL()
 	view.BootDiagnostics.Screenshot = vm.diagnosticsURL("screenshot.bmp")

@@ -18,14 +18,21 @@ type operation struct {
 	started  time.Time
 	done     bool
 	failure  *Error
+	// doomed is a failure that is certain from the start, and that the client hears of only at the end.
+	doomed *Error
 }
 
 // begin marks a resource busy, and returns the headers that lead to the result.
 func (c *Cloud) begin(r Resource, how polling, deletes bool, status int, version string) http.Header {
+	return c.beginWith(&operation{resource: r.Meta().ID, deletes: deletes}, r, how, status, version)
+}
+
+func (c *Cloud) beginWith(op *operation, r Resource, how polling, status int, version string) http.Header {
 	id := uuid.NewString()
-	c.operations[id] = &operation{resource: r.Meta().ID, deletes: deletes, started: time.Now()}
+	op.started = time.Now()
+	c.operations[id] = op
 	setState(r, updating)
-	if deletes {
+	if op.deletes {
 		setState(r, deleting)
 	}
 	// As on a real stamp, these name a region that is not the stamp's.
@@ -72,6 +79,7 @@ func (c *Cloud) finish(op *operation, failure *Error) {
 	if op.done {
 		return
 	}
+	failure = cmp.Or(op.doomed, failure)
 	op.done, op.failure = true, failure
 	c.Revision++
 	c.recordLateness(op)

@@ -31,6 +31,9 @@ var sizes = []size{
 	offer("A2_v2", 2, 4, 4, false), offer("A4_v2", 4, 8, 8, false), offer("A8_v2", 8, 16, 16, false),
 	offer("D2_v3", 2, 8, 4, false), offer("D4_v3", 4, 16, 8, false), offer("D8_v3", 8, 32, 16, false),
 	offer("E2_v3", 2, 16, 4, false), offer("E4_v3", 4, 32, 8, false), offer("E8_v3", 8, 64, 16, false),
+	// A stamp has one model of GPU, but may list others too (MicrosoftDocs/azure-stack-docs, user/gpu-vms-about.md).
+	offer("NC6s_v3", 6, 112, 12, true), offer("NC4as_T4_v3", 4, 28, 8, true), offer("NC8as_T4_v3", 8, 56, 16, true),
+	offer("NV4as_v4", 4, 14, 4, true),
 }
 
 func sizeOf(name string) (size, bool) {

@@ -87,8 +87,8 @@ func (c *Cloud) store(k *kind, id string, r Resource) *Error {
 	}
 	setState(r, Succeeded)
 	c.resources[key(id)] = r
-	if vm, ok := r.(*VM); ok && old == nil {
-		c.createOSDisk(vm)
+	if vm, ok := r.(*VM); ok {
+		c.createDisks(vm)
 	}
 	c.Revision++
 	return nil

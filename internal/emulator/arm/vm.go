@@ -101,8 +101,11 @@ func (v *VM) admit(c *Cloud, old Resource) *Error {
 	case p.Diagnostics.Boot.Enabled && v.diagnosticsAccount(c) == nil:
 		return invalid("Boot diagnostics need the blob endpoint of a standard storage account.")
 	}
+	if err := v.admitDataDisks(c); err != nil {
+		return err
+	}
 	if previous, ok := old.(*VM); ok {
-		return v.admitUpdate(previous)
+		return v.admitUpdate(c, previous)
 	}
 	if other := c.VMOf(c.NICOf(v)); other != nil {
 		return bad("NicInUse", "The NIC is used by %s.", other.ID)
@@ -117,10 +120,15 @@ func (v *VM) admit(c *Cloud, old Resource) *Error {
 			return conflict("FabricVmPlacementErrorUnsupportedFaultDomainSize", "The VM cannot be placed in three fault domains.")
 		}
 	}
-	return cmp.Or(p.OSProfile.admit(), v.admitOSDisk(c), c.checkBasicPools(c.NICOf(v), v))
+	return cmp.Or(p.OSProfile.admit(), v.admitOSDisk(c), c.checkBasicPools(c.NICOf(v), v), c.checkRoom(v))
 }
 
-func (v *VM) admitUpdate(previous *VM) *Error {
+func (v *VM) size() size {
+	found, _ := sizeOf(v.Properties.HardwareProfile.VMSize)
+	return found
+}
+
+func (v *VM) admitUpdate(c *Cloud, previous *VM) *Error {
 	p, was := &v.Properties, previous.Properties
 	if p.OSProfile.CustomData == nil { // a GET leaves these out, so a PUT may
 		p.OSProfile.CustomData, p.OSProfile.AdminPassword = was.OSProfile.CustomData, was.OSProfile.AdminPassword
@@ -133,9 +141,10 @@ func (v *VM) admitUpdate(previous *VM) *Error {
 		return immutable("imageReference")
 	case (p.AvailabilitySet == nil) != (was.AvailabilitySet == nil) || p.AvailabilitySet != nil && !p.AvailabilitySet.Is(was.AvailabilitySet.ID):
 		return immutable("availabilitySet")
-	case p.HardwareProfile != was.HardwareProfile || p.StorageProfile.OSDisk != was.StorageProfile.OSDisk ||
-		!p.NetworkProfile.Interfaces[0].Is(was.NetworkProfile.Interfaces[0].ID):
-		return conflict("OperationNotAllowed", "Size, OS disk and NIC cannot change while the VM is running.")
+	case p.StorageProfile.OSDisk != was.StorageProfile.OSDisk || !p.NetworkProfile.Interfaces[0].Is(was.NetworkProfile.Interfaces[0].ID):
+		return conflict("OperationNotAllowed", "The OS disk and the NIC cannot change.")
+	case p.HardwareProfile != was.HardwareProfile:
+		return c.admitResize(v)
 	}
 	return nil
 }
@@ -165,7 +174,7 @@ func (o OSProfile) admit() *Error {
 
 func (v *VM) admitOSDisk(c *Cloud) *Error {
 	storage := &v.Properties.StorageProfile
-	image, disk := Get[*Image](c, storage.Image.ID), v.osDisk()
+	image, disk := Get[*Image](c, storage.Image.ID), v.newDisk(storage.OSDisk)
 	switch {
 	case image == nil || stateOf(image) != Succeeded:
 		return dangling(storage.Image.ID)
@@ -178,9 +187,8 @@ func (v *VM) admitOSDisk(c *Cloud) *Error {
 	return cmp.Or(disk.admit(c, nil), c.checkQuota(nil, disk))
 }
 
-// osDisk takes none of the VM's tags, since a stamp is not known to pass them on.
-func (v *VM) osDisk() *Disk {
-	attached := v.Properties.StorageProfile.OSDisk
+// newDisk takes none of the VM's tags, since a stamp is not known to pass them on.
+func (v *VM) newDisk(attached AttachedDisk) *Disk {
 	disk := &Disk{SKU: SKU{Name: attached.Managed.AccountType}}
 	disk.Envelope = Envelope{ID: GroupOf(v.ID) + "/providers/" + TypeDisk + "/" + attached.Name, Name: attached.Name, Type: TypeDisk, Location: v.Location}
 	disk.Properties.ProvisioningState, disk.Properties.DiskSizeGB = Succeeded, attached.DiskSizeGB
@@ -188,11 +196,19 @@ func (v *VM) osDisk() *Disk {
 	return disk
 }
 
-func (c *Cloud) createOSDisk(v *VM) {
-	disk := v.osDisk()
-	assignSerial(disk, nil)
-	c.resources[key(disk.ID)] = disk
+// createDisks makes those that come with a VM.
+func (c *Cloud) createDisks(v *VM) {
+	storage := v.Properties.StorageProfile
+	for _, attached := range append([]AttachedDisk{storage.OSDisk}, storage.DataDisks...) {
+		if c.resources[key(attached.Managed.ID)] == nil {
+			disk := v.newDisk(attached)
+			assignSerial(disk, nil)
+			c.resources[key(disk.ID)] = disk
+		}
+	}
 }
+
+func (v *VM) finalize(c *Cloud) { delete(c.power, v.Properties.VMID) }
 
 func (v *VM) decorate(c *Cloud) {
 	v.Properties.ProvisioningState = c.shownState(v)

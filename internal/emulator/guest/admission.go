@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1 "github.com/openshift/api/machine/v1beta1"
@@ -106,6 +107,14 @@ func validateMachineSet(next, old *machinev1.MachineSet) error {
 		return errors.New("providerSpec: vnet and subnet go together")
 	case spec.OSDisk.DiskSizeGB <= 0:
 		return errors.New("providerSpec.osDisk.diskSizeGB: must be greater than zero")
+	}
+	for i, disk := range spec.DataDisks {
+		repeats := slices.ContainsFunc(spec.DataDisks[:i], func(other machinev1.DataDisk) bool {
+			return other.Lun == disk.Lun || other.NameSuffix == disk.NameSuffix
+		})
+		if repeats || disk.NameSuffix == "" || disk.DiskSizeGB < 4 || disk.Lun < 0 || disk.Lun > 63 || disk.DeletionPolicy == "" {
+			return fmt.Errorf("providerSpec.dataDisks[%d]: needs a suffix and a LUN of its own, 4 GB or more, and a deletionPolicy", i)
+		}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	machinev1 "github.com/openshift/api/machine/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -68,6 +69,12 @@ func (c *Cluster) Serve(r *http.Request, body []byte) (status int, reply any) {
 	case stored == nil:
 		return failure(http.StatusNotFound, metav1.StatusReasonNotFound, "%s %q not found", p.plural, p.name)
 	case r.Method == http.MethodGet:
+		return http.StatusOK, stored
+	case r.Method == http.MethodDelete && p.plural == "machines":
+		// Its finalizer keeps it until its node is drained.
+		if machine := load[machinev1.Machine](c, p.plural, p.name); machine.DeletionTimestamp == nil {
+			c.beginDeletion(machine)
+		}
 		return http.StatusOK, stored
 	case r.Method == http.MethodDelete:
 		c.remove(p.plural, p.name)

@@ -47,6 +47,7 @@ type Cluster struct {
 	EtcdDropped   bool
 	// QuorumLost follows from deleting the bootstrap VM too early, and is for good.
 	QuorumLost bool
+	Etcd       Etcd `json:",omitzero"`
 
 	// Mounted holds each Secret as the pod that uses it read it, when it started.
 	Mounted map[string]map[string][]byte
@@ -55,13 +56,15 @@ type Cluster struct {
 	Published []string
 	// NamedCertificates holds those that the API servers have rolled out, by name.
 	NamedCertificates map[string]certs.Pair
+	// Streamed is the release whose boot images the cluster lists.
+	Streamed string `json:",omitempty"`
 }
 
 // payloadNamespaces are those that the release itself creates.
 var payloadNamespaces = []string{
 	"default", "kube-system", "openshift-config", "openshift-config-managed", "openshift-cluster-version",
 	"openshift-cloud-credential-operator", "openshift-cloud-controller-manager", "openshift-cloud-network-config-controller",
-	"openshift-ingress-operator", "openshift-monitoring", machineAPI, mco,
+	"openshift-ingress-operator", "openshift-monitoring", etcdNamespace, machineAPI, mco,
 }
 
 // optionalNamespaces come with a capability.

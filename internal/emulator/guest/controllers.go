@@ -41,10 +41,13 @@ func (c controllers) run() {
 	if !c.EtcdDropped {
 		c.QuorumLost = len(c.members(bootstrap)) == 0
 		c.EtcdDropped = !c.QuorumLost && c.elapsed(c.BootstrapDone, etcdHandover)
-		c.setStatus("etcds", "cluster", conditions{Conditions: []condition{when("EtcdBootstrapMemberRemoved", c.EtcdDropped, "")}})
+	}
+	if !c.runEtcd() {
+		return
 	}
 	if masters := c.readyNodes(master); len(masters) > 0 {
 		c.runMachineConfig()
+		c.publishStream()
 		c.runOperators(masters[0])
 	}
 }

@@ -146,11 +146,11 @@ func (w *World) admits(g *Guest, from Origin, private bool, port int) bool {
 // listens reports whether a guest serves the API or the machine config server.
 func (w *World) listens(g *Guest, port int) bool {
 	c := w.Clusters[g.Cluster]
-	if c == nil || c.QuorumLost || port != apiPort && port != configServerPort {
+	if c == nil || !g.runs() || c.QuorumLost || port != apiPort && port != configServerPort {
 		return false
 	}
 	if g.Role == bootstrap {
 		return g.Phase == ready && c.BootstrapDone.IsZero()
 	}
-	return g.Role == master && g.Phase == ready
+	return g.Role == master && g.Phase == ready && !c.Etcd.NoQuorum
 }

@@ -26,6 +26,9 @@ func (c controllers) runKubelets() {
 	running := map[string]bool{}
 	cloudController := sync.OnceValue(func() error { _, err := c.cloudController(c.host()); return err })
 	for _, g := range c.members("") {
+		if !g.runs() {
+			continue
+		}
 		running[g.Name] = g.Phase >= registered
 		if g.Role != bootstrap && g.Phase != ready {
 			c.report(g, "kubelet", c.runKubelet(g, cloudController))

@@ -45,6 +45,14 @@ func (c controllers) ensureVM(grants []arm.Grant, machine *machinev1.Machine) er
 	p.StorageProfile.Image.ID = "/subscriptions/" + c.stamp.Subscription + spec.Image.ResourceID
 	p.StorageProfile.OSDisk = arm.AttachedDisk{Name: name + "_OSDisk", CreateOption: "FromImage", DiskSizeGB: int(spec.OSDisk.DiskSizeGB)}
 	p.StorageProfile.OSDisk.Managed.AccountType = spec.OSDisk.ManagedDisk.StorageAccountType
+	// A stamp gets data disks only from late patch releases of 4.17 on (pkg/cloud/azure/services/virtualmachines/virtualmachines_stack.go).
+	if release.AtLeast(c.Release, "4.17") {
+		for _, wanted := range spec.DataDisks {
+			disk := arm.AttachedDisk{LUN: new(int(wanted.Lun)), Name: name + "_" + wanted.NameSuffix, CreateOption: "Empty", DiskSizeGB: int(wanted.DiskSizeGB)}
+			disk.Managed.AccountType = string(wanted.ManagedDisk.StorageAccountType)
+			p.StorageProfile.DataDisks = append(p.StorageProfile.DataDisks, disk)
+		}
+	}
 	return c.write(grants, vmID, vm)
 }
 
@@ -71,12 +79,21 @@ func (c controllers) machineNIC(spec machinev1.AzureMachineProviderSpec) *arm.NI
 	return nic
 }
 
-func (c controllers) removeVM(name string) error {
+// removeVM also takes the data disks that the Machine says to delete (pkg/cloud/azure/actuators/machine/reconciler.go).
+func (c controllers) removeVM(machine *machinev1.Machine) error {
 	cloud := c.stamp.Cloud
-	vm := arm.Get[*arm.VM](cloud, cloud.ID(c.group(), arm.TypeVM, name))
+	vm := arm.Get[*arm.VM](cloud, cloud.ID(c.group(), arm.TypeVM, machine.Name))
 	if vm == nil {
 		return nil
 	}
 	delete(c.Guests, vm.Properties.VMID)
-	return errors.Join(cloud.Remove(vm.ID), cloud.Remove(vm.Properties.NetworkProfile.Interfaces[0].ID), cloud.Remove(vm.Properties.StorageProfile.OSDisk.Managed.ID))
+	spec, err := providerSpecOf(machine.Spec)
+	err = errors.Join(err, cloud.Remove(vm.ID), cloud.Remove(vm.Properties.NetworkProfile.Interfaces[0].ID), cloud.Remove(vm.Properties.StorageProfile.OSDisk.Managed.ID))
+	for _, disk := range spec.DataDisks {
+		id := cloud.ID(c.group(), arm.TypeDisk, machine.Name+"_"+disk.NameSuffix)
+		if disk.DeletionPolicy == machinev1.DiskDeletionPolicyTypeDelete && arm.Get[*arm.Disk](cloud, id) != nil {
+			err = errors.Join(err, cloud.Remove(id))
+		}
+	}
+	return err
 }

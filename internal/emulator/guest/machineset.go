@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
@@ -21,6 +22,7 @@ func (c *Cluster) machine(name string) *machinev1.Machine {
 // runMachineAPI makes Machines for every MachineSet, whoever left it there, and a VM for each of those.
 func (c controllers) runMachineAPI(_ *Guest, grants []arm.Grant) (err error) {
 	for _, set := range list[machinev1.MachineSet](c.Cluster, "machinesets") {
+		c.boundSet(set)
 		c.scaleSet(set)
 	}
 	for _, machine := range list[machinev1.Machine](c.Cluster, "machines") {
@@ -37,6 +39,9 @@ func (c controllers) runMachineAPI(_ *Guest, grants []arm.Grant) (err error) {
 				machine.Status.ErrorMessage = new(failure.Error())
 			} else {
 				machine.Status.ErrorMessage = nil
+			}
+			if c.Objects[objectKey("nodes", machine.Name)] != nil {
+				machine.Status.NodeRef = &corev1.ObjectReference{Kind: "Node", Name: machine.Name}
 			}
 			c.save("machines", machineAPI+"/"+machine.Name, machine)
 		}
@@ -92,5 +97,5 @@ func (c controllers) deleteMachine(machine *machinev1.Machine) error {
 	}
 	c.remove("nodes", machine.Name)
 	c.remove("machines", machineAPI+"/"+machine.Name)
-	return c.removeVM(machine.Name)
+	return c.removeVM(machine)
 }

@@ -105,6 +105,7 @@ var resources = map[string]resource{
 	"etcds":                                 clusterWide[operatorv1.Etcd](operatorGroup),
 	"ingresscontrollers":                    namespaced[operatorv1.IngressController](operatorGroup),
 	"kubeapiservers":                        clusterWide[operatorv1.KubeAPIServer](operatorGroup),
+	"machineconfigurations":                 clusterWide[operatorv1.MachineConfiguration](operatorGroup),
 	"networks.operator.openshift.io":        clusterWide[operatorv1.Network](operatorGroup),
 	"openshiftapiservers":                   clusterWide[operatorv1.OpenShiftAPIServer](operatorGroup),
 
@@ -123,6 +124,8 @@ var resources = map[string]resource{
 	"priorityclasses":            {apiVersion: "scheduling.k8s.io/v1", kind: "PriorityClass"},
 	"routes":                     {apiVersion: "route.openshift.io/v1", kind: "Route", namespaced: true},
 	"groups":                     {apiVersion: "user.openshift.io/v1", kind: "Group"},
+	"clusterautoscalers":         {apiVersion: "autoscaling.openshift.io/v1", kind: "ClusterAutoscaler", capability: "MachineAPI"},
+	"machineautoscalers":         {apiVersion: "autoscaling.openshift.io/v1beta1", kind: "MachineAutoscaler", namespaced: true, capability: "MachineAPI"},
 	"controlplanemachinesets":    {apiVersion: "machine.openshift.io/v1", kind: "ControlPlaneMachineSet", namespaced: true},
 	"imagecontentsourcepolicies": {apiVersion: "operator.openshift.io/v1alpha1", kind: "ImageContentSourcePolicy"},
 	"catalogsources":             {apiVersion: "operators.coreos.com/v1alpha1", kind: "CatalogSource", namespaced: true, capability: olm},

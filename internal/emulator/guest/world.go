@@ -56,6 +56,8 @@ type World struct {
 	// Guests is keyed by the VM's unique ID, and Clusters by the cluster's.
 	Guests   map[string]*Guest
 	Clusters map[string]*Cluster
+	// Outages says each time that etcd lost its quorum although its VMs were still there.
+	Outages []string `json:",omitempty"`
 
 	stamp Stamp
 	// seen is the state that the last Step left, and wake when time alone changes it.
@@ -83,6 +85,9 @@ type Guest struct {
 	KernelArguments []string
 	// Resolvers are the VNet's DNS servers as they were at the last boot. With none, the stamp's resolver is used.
 	Resolvers []netip.Addr
+	// Off says that the VM is not running, and Hung that it runs but does nothing. StartedAt is when it was last switched on again.
+	Off, Hung bool      `json:",omitempty"`
+	StartedAt time.Time `json:",omitzero"`
 }
 
 type phase int
@@ -143,7 +148,7 @@ func (w *World) Step() {
 		w.seen, w.wake = w.revision(), time.Time{}
 		w.takeCensus()
 		for _, g := range w.guests("", "") {
-			if g.Phase == igniting {
+			if g.Phase == igniting && g.runs() {
 				w.report(g, "ignition", w.ignite(g))
 			}
 		}
@@ -175,6 +180,7 @@ func (w *World) takeCensus() {
 			w.Guests[id] = &Guest{VM: vm.ID, Name: vm.Name}
 			w.powerOn(w.Guests[id])
 		}
+		w.followPower(w.Guests[id], w.stamp.Cloud.Power(vm) == arm.Running)
 	}
 	maps.DeleteFunc(w.Guests, func(id string, _ *Guest) bool { return !running[id] })
 }

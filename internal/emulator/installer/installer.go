@@ -6,7 +6,6 @@ package installer
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -57,16 +56,9 @@ func Run(ctx context.Context, args []string, stdout io.Writer) error {
 	return errors.New("the stand-in knows version, coreos print-stream-json, create install-config, create manifests and create ignition-configs")
 }
 
-// AzureSHA256 is the stream's checksum of the image for public Azure, which the emulator does not serve.
-var AzureSHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte("azure")))
-
 func printStream(stdout io.Writer, version string) error {
-	return templates.ExecuteTemplate(stdout, "stream.json", map[string]string{
-		"Location":     "https://" + rhcos.Host + rhcos.PathOf(release.Of(version).RHCOS),
-		"SHA256":       fmt.Sprintf("%x", sha256.Sum256(rhcos.Gzipped())),
-		"Uncompressed": fmt.Sprintf("%x", sha256.Sum256(rhcos.VHD())),
-		"AzureSHA256":  AzureSHA256,
-	})
+	_, err := io.WriteString(stdout, rhcos.Stream(release.Of(version).RHCOS))
+	return err
 }
 
 // folder is the assets directory.

@@ -20,9 +20,6 @@ const (
 
 const artifact = "-azurestack.x86_64.vhd.gz"
 
-// PathOf returns where the image of a stream, such as 9.6, is served.
-func PathOf(stream string) string { return "/rhcos-" + stream + ".0" + artifact }
-
 // Serves reports whether a path names the image of any stream.
 func Serves(path string) bool { return strings.HasSuffix(path, artifact) }
 
@@ -42,13 +39,15 @@ var VHD = sync.OnceValue(func() []byte {
 })
 
 // Gzipped returns the image as the installer's stream offers it.
-var Gzipped = sync.OnceValue(func() []byte {
+var Gzipped = sync.OnceValue(func() []byte { return compress(VHD()) })
+
+func compress(disk []byte) []byte {
 	var compressed bytes.Buffer
 	writer := gzip.NewWriter(&compressed)
-	_, _ = writer.Write(VHD()) // a buffer takes it all
+	_, _ = writer.Write(disk) // a buffer takes it all
 	_ = writer.Close()
 	return compressed.Bytes()
-})
+}
 
 // Footer returns the footer of a fixed-size VHD.
 func Footer(diskSize int64) []byte {
