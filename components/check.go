@@ -79,6 +79,33 @@ func (c *checker) pool(field string, p *Pool, defaultSize string) {
 	if p.Replicas < 0 {
 		c.Addf(field+".Replicas", "is negative")
 	}
+	if p.MaxUnavailable < 0 {
+		c.Addf(field+".MaxUnavailable", "is negative")
+	}
+	if bounds := p.Autoscale; bounds != (spec.Autoscale{}) {
+		p.Replicas = max(p.Replicas, bounds.Min)
+		if !p.MachineAPI || bounds.Min < 0 || bounds.Max < max(1, p.Replicas) {
+			c.Addf(field+".Autoscale", "needs MachineAPI, a Min of 0 or more, and a Max of at least 1, Min and Replicas")
+		}
+	}
+}
+
+// dataDisks returns them with their defaults, in the order of their LUNs, so that another order is no change.
+func (c *checker) dataDisks(field string, given []DataDisk) []DataDisk {
+	disks := slices.Clone(given)
+	for i, disk := range disks {
+		field := fmt.Sprintf("%s[%d]", field, i)
+		disks[i].Type = cmp.Or(disk.Type, spec.DefaultDiskType)
+		c.oneOf(field+".Type", disks[i].Type, spec.PremiumDisk, spec.StandardDisk)
+		if disk.SizeGB < spec.MinDataDiskGB || disk.SizeGB > spec.MaxDataDiskGB {
+			c.Addf(field+".SizeGB", "is %d; use %d to %d", disk.SizeGB, spec.MinDataDiskGB, spec.MaxDataDiskGB)
+		}
+		if disk.LUN < 0 || disk.LUN > spec.MaxLUN || slices.ContainsFunc(disks[:i], func(other DataDisk) bool { return other.LUN == disk.LUN }) {
+			c.Addf(field+".LUN", "is %d; give each disk its own, from 0 to %d", disk.LUN, spec.MaxLUN)
+		}
+	}
+	slices.SortFunc(disks, func(a, b DataDisk) int { return cmp.Compare(a.LUN, b.LUN) })
+	return disks
 }
 
 // topology also fills in the defaults.

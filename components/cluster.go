@@ -132,8 +132,13 @@ func NewCluster(ctx *pulumi.Context, name string, args ClusterArgs, opts ...pulu
 		return nil, err
 	}
 
-	// Guard that last step too. A destroy that fails there has dropped this guard from the state, but not the first.
-	guard, err := p.guard(ctx, p.facts.InfraID, c, ready)
+	// Give new VMs the boot image of the release that the cluster now runs.
+	image, err := p.bootImage(ctx, base, settings.API, ready)
+	if err != nil {
+		return nil, err
+	}
+	// Guard those last steps too. A destroy that fails there has dropped this guard from the state, but not the first.
+	guard, err := p.guard(ctx, p.facts.InfraID, c, ready, image)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +154,7 @@ func (c *Cluster) NewWorkerPool(ctx *pulumi.Context, args Workers, opts ...pulum
 		return &WorkerPool{}, nil
 	}
 	var check checker
-	check.workers("Workers", &args, c.workers.described, c.workers.plan.DNS)
+	check.workers("Workers", &args, c.workers.described, &c.workers.plan.ClusterArgs)
 	if args.Infra {
 		check.Addf("Workers.Infra", "works only for a pool in ClusterArgs")
 	}

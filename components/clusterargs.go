@@ -79,7 +79,7 @@ type Masters struct {
 	Pool Pool
 	// FaultDomains is that of their availability set. Its default depends on the load balancers' SKU.
 	FaultDomains int
-	// Rebuild lists, by index, lost masters that may be made again.
+	// Rebuild lists, by index, masters that are to be made anew if they are dead or gone.
 	Rebuild []int
 }
 
@@ -89,6 +89,8 @@ type Workers struct {
 	Pool   Pool
 	Labels map[string]string
 	Taints []Taint
+	// DataDisks outlive the VM of a node that is replaced, unless the pool is the Machine API's.
+	DataDisks []DataDisk
 	// Infra has the pool take the router and the registry.
 	Infra bool
 }

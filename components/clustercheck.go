@@ -27,7 +27,7 @@ func (a *ClusterArgs) complete() error {
 	check.masters(&a.Masters)
 	a.Workers = slices.Clone(a.Workers)
 	for i := range a.Workers {
-		check.workers(fmt.Sprintf("Workers[%d]", i), &a.Workers[i], a.Workers[:i], a.DNS)
+		check.workers(fmt.Sprintf("Workers[%d]", i), &a.Workers[i], a.Workers[:i], a)
 	}
 	check.clusterNetwork(&a.Network)
 	if !a.DNS.OnNodes && len(a.DNS.Forwarders)+len(a.DNS.Overrides) > 0 {
@@ -75,9 +75,12 @@ func (c *checker) masters(m *Masters) {
 	if m.Pool.MachineAPI {
 		c.Addf("Masters.Pool.MachineAPI", "is for workers only")
 	}
+	if m.Pool.Subnet != "" || m.Pool.MaxUnavailable > 1 {
+		c.Addf("Masters.Pool", "has a Subnet or a MaxUnavailable, which are for workers only")
+	}
 }
 
-func (c *checker) workers(field string, w *Workers, others []Workers, dns ClusterDNS) {
+func (c *checker) workers(field string, w *Workers, others []Workers, cluster *ClusterArgs) {
 	name := w.Pool.Name
 	taken := slices.ContainsFunc(others, func(other Workers) bool { return other.Pool.Name == name })
 	switch {
@@ -90,7 +93,11 @@ func (c *checker) workers(field string, w *Workers, others []Workers, dns Cluste
 	}
 	c.pool(field+".Pool", &w.Pool, spec.DefaultWorkerSize)
 	c.taints(field+".Taints", w.Taints)
-	if w.Pool.MachineAPI && !dns.usesZone() {
+	w.DataDisks = c.dataDisks(field+".DataDisks", w.DataDisks)
+	if w.Pool.Subnet != "" && !cluster.Network.Existing.Given() {
+		c.Addf(field+".Pool.Subnet", "needs Network.Existing, since a VNet of ours has one subnet for all workers")
+	}
+	if w.Pool.MachineAPI && !cluster.DNS.usesZone() {
 		c.Addf(field+".Pool.MachineAPI", "needs DNS.PublishRecords, since the cluster may then stop serving Ignition by address")
 	}
 }

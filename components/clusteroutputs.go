@@ -35,7 +35,7 @@ func (c *Cluster) setOutputs(ctx *pulumi.Context, p *plan, base *foundation, boo
 	c.ResourceGroup = known(p.facts.ResourceGroup)
 	c.addNodes(names.Master, masters.Machines)
 	for i, pool := range c.workers.pools {
-		c.addNodes(p.Workers[i].Pool.Name, pool.Machines)
+		c.addNodes(c.workers.described[i].Pool.Name, pool.Machines)
 	}
 	c.VolumeCount, c.VolumeSizeGB = p.surveyVolumes(ctx, c.workers.common.API, ready)
 }

@@ -30,6 +30,8 @@ type (
 	Topology = spec.Topology
 	// Pool is a number of like machines.
 	Pool = spec.Pool
+	// DataDisk is a disk that each node of a pool has beside its OS disk.
+	DataDisk = spec.DataDisk
 	// Taint keeps pods off a node.
 	Taint = spec.Taint
 	// VMBatch is how many VMs may be started within a pause.

@@ -2,9 +2,11 @@ package components
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/pulumi/pulumi-azure-native-sdk/network/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/names"
@@ -22,11 +24,17 @@ type ControlPlaneArgs struct {
 	Installing bool
 	// Restarts is Facts.Restarts. A master that a killed run left from before the last restart is made anew.
 	Restarts int
-	// Rebuild lists, by index, masters that may be made again although the cluster is live.
+	// Rebuild lists, by index, masters of a live cluster that are to be made anew if they are dead or gone.
 	Rebuild []int
-	// API and Timeout serve to admit those.
+	// API is needed for that, and to resize the masters of a live cluster. Timeout, a Go duration, bounds each step on one master.
 	API     ClusterAPI
 	Timeout string
+	// ConfigServer is where a rebuilt master gets its config, and api-int by default.
+	// Fallback, if set, is used if the server's certificate lacks that.
+	ConfigServer pulumi.StringInput
+	Fallback     string
+	// InstalledSize is Facts.InstalledMasterSize.
+	InstalledSize string
 }
 
 // ControlPlane is the masters.
@@ -47,6 +55,11 @@ func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, op
 	if len(args.Rebuild) > 0 {
 		check.api(args.API)
 	}
+	for i, index := range args.Rebuild {
+		if index < 0 || index >= args.Pool.Replicas {
+			check.Addf(fmt.Sprintf("Rebuild[%d]", i), "is %d; the masters are 0 to %d", index, args.Pool.Replicas-1)
+		}
+	}
 	if err := check.Err("in ControlPlaneArgs"); err != nil {
 		return nil, err
 	}
@@ -55,8 +68,19 @@ func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, op
 	if err != nil {
 		return nil, err
 	}
-	for i := range args.Pool.Replicas {
-		machine, err := newMaster(ctx, name, i, args, child)
+	nics := make([]*network.NetworkInterface, args.Pool.Replicas)
+	for i := range nics {
+		nics[i], err = args.master(name, i).newNIC(ctx, child)
+		if err != nil {
+			return nil, err
+		}
+	}
+	maintenance, err := newMasterMaintenance(ctx, name, args, nics, child)
+	if err != nil {
+		return nil, err
+	}
+	for i, nic := range nics {
+		machine, err := args.master(name, i).newVM(ctx, nic, child, after(maintenance))
 		if err != nil {
 			return nil, err
 		}
@@ -65,27 +89,22 @@ func NewControlPlane(ctx *pulumi.Context, name string, args ControlPlaneArgs, op
 	return c, ctx.RegisterResourceOutputs(c, pulumi.Map{"machines": machineNames(c.Machines)})
 }
 
-func newMaster(ctx *pulumi.Context, name string, index int, args ControlPlaneArgs, child pulumi.ResourceOption) (Machine, error) {
+func (a ControlPlaneArgs) master(name string, index int) machinePlan {
 	plan := machinePlan{
-		description:     description{MachineArgs: args.MachineArgs, pool: args.Pool},
+		description:     description{MachineArgs: a.MachineArgs, pool: a.Pool},
 		logical:         names.Cluster(name).Machine(names.Master, index),
-		name:            args.cloud().Machine(names.Master, index),
+		name:            a.cloud().Machine(names.Master, index),
 		extraTags:       map[string]string{names.RoleTag: names.Master},
-		followsIgnition: args.Installing,
+		followsIgnition: a.Installing,
+		resizedInPlace:  a.reachesCluster() && !a.Installing,
 	}
-	if args.Restarts > 0 {
-		plan.extraTags[names.RestartsTag] = strconv.Itoa(args.Restarts)
+	if a.Restarts > 0 {
+		plan.extraTags[names.RestartsTag] = strconv.Itoa(a.Restarts)
 	}
-	rebuild := slices.Contains(args.Rebuild, index) && !args.Installing
-	if rebuild {
+	if slices.Contains(a.Rebuild, index) && !a.Installing {
 		plan.extraTags[names.RebuildTag] = "requested"
 	}
-	machine, err := newMachine(ctx, plan, child)
-	if err != nil || !rebuild {
-		return machine, err
-	}
-	// The Node is retained, since taking the index off the list must not drain the master.
-	node := nodeArgs{API: args.API, Machine: machine, Timeout: args.Timeout}
-	_, err = newNode(ctx, plan.logical, node, child, pulumi.RetainOnDelete(true), pulumi.Protect(false))
-	return machine, err
+	return plan
 }
+
+func (a ControlPlaneArgs) reachesCluster() bool { return !isZero(a.API.Kubeconfig) }

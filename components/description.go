@@ -17,7 +17,8 @@ import (
 // description is the one account of a machine. The masters, the workers, the bootstrap VM and the MachineSets all come from it.
 type description struct {
 	MachineArgs
-	pool Pool
+	pool      Pool
+	dataDisks []DataDisk
 }
 
 // hardware is all of a VM that follows from its pool. A run compares the live VMs with this,
@@ -85,6 +86,16 @@ func (d description) vm(name string, nicID, customData pulumi.StringPtrInput) co
 	return vm
 }
 
+// subnetID is in the same VNet, whichever subnet the pool names.
+func (d description) subnetID() pulumi.StringInput {
+	if d.pool.Subnet == "" {
+		return d.SubnetID
+	}
+	return derive(func(in []string) ([]byte, error) {
+		return []byte(armid.Parent(in[0]) + "/subnets/" + d.pool.Subnet), nil
+	}, d.SubnetID)
+}
+
 func (d description) nic(vmName string) network.NetworkInterfaceArgs {
 	var pools network.BackendAddressPoolArray
 	for _, id := range d.PoolIDs {
@@ -96,7 +107,7 @@ func (d description) nic(vmName string) network.NetworkInterfaceArgs {
 		IpConfigurations: network.NetworkInterfaceIPConfigurationArray{network.NetworkInterfaceIPConfigurationArgs{
 			Name:                            pulumi.String("pipConfig"),
 			PrivateIPAllocationMethod:       pulumi.String("Dynamic"),
-			Subnet:                          network.SubnetTypeArgs{Id: d.SubnetID},
+			Subnet:                          network.SubnetTypeArgs{Id: d.subnetID()},
 			LoadBalancerBackendAddressPools: pools,
 		}},
 		Tags: d.tags(),
@@ -117,6 +128,7 @@ func (d description) providerSpec() pulumi.StringOutput {
 	return derive(func(in []string) ([]byte, error) {
 		group, image, subnet, set, securityGroup, pool := in[0], in[1], in[2], in[3], in[4], in[5]
 		machine := d.machineAPIHardware()
+		machine.DataDisks = d.machineAPIDataDisks()
 		machine.ResourceGroup = group
 		// The Machine API puts the subscription in front.
 		machine.Image.ResourceID = "/resourceGroups/" + armid.GroupOf(image).Name() + "/providers/" + armtype.Image + "/" + armid.Name(image)
@@ -127,5 +139,5 @@ func (d description) providerSpec() pulumi.StringOutput {
 		machine.SecurityGroup = armid.Name(securityGroup)
 		machine.PublicLoadBalancer = armid.Name(armid.Parent(pool))
 		return json.Marshal(machine)
-	}, d.ResourceGroup, d.ImageID, d.SubnetID, d.AvailabilitySetID, d.SecurityGroupID, poolID)
+	}, d.ResourceGroup, d.ImageID, d.subnetID(), d.AvailabilitySetID, d.SecurityGroupID, poolID)
 }

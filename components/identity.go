@@ -23,6 +23,8 @@ type IdentityArgs struct {
 	// Installer is the path of openshift-install, or its name on PATH.
 	Installer string
 	Image     Image
+	// FollowImage says that another step takes a new Image to the live cluster.
+	FollowImage bool
 	// Resolvers, if set, names the VMs' DNS servers. Before bootstrap is over, a change to it or to NodeDNS adds one to Facts.Restarts.
 	Resolvers string
 	// Assets holds, by config path, a digest of each further setting that goes into the install assets. A change counts as one to Resolvers does.
@@ -53,6 +55,8 @@ type Identity struct {
 	NodeDNS            pulumi.BoolOutput      `pulumi:"nodeDns"`
 	MasterFaultDomains pulumi.IntOutput       `pulumi:"masterFaultDomains"`
 	Restarts           pulumi.IntOutput       `pulumi:"restarts"`
+	// InstalledMasterSize is empty until the masters are first resized.
+	InstalledMasterSize pulumi.StringOutput `pulumi:"installedMasterSize"`
 	// SignedImageURL is the image's URL if that has a login or a query, which Image leaves out.
 	SignedImageURL pulumi.StringOutput `pulumi:"signedImageUrl"`
 }
@@ -89,6 +93,7 @@ func (i *Identity) Await(ctx context.Context) (*Facts, error) {
 		await(ctx, i.NodeDNS, &facts.NodeDNS),
 		await(ctx, i.MasterFaultDomains, &facts.MasterFaultDomains),
 		await(ctx, i.Restarts, &facts.Restarts),
+		await(ctx, i.InstalledMasterSize, &facts.InstalledMasterSize),
 		await(ctx, i.Image, &image),
 		await(ctx, i.SignedImageURL, &facts.SignedImageURL),
 	)

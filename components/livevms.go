@@ -7,6 +7,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 )
 
@@ -23,17 +24,27 @@ func vmNames(p Placement, pool Pool) (vms []string) {
 
 // compareVMs asks which of the pools' VMs this run will create or replace. The engine would replace
 // them all at once, so the program must know ahead, to make each wait for the one before it.
-func compareVMs(ctx *pulumi.Context, p Placement, pools []Pool, provider pulumi.InvokeOption) (*schema.VMComparison, error) {
+// The subnet is that of a pool that names none. It is empty where no pool can name one.
+func compareVMs(ctx *pulumi.Context, p Placement, pools []Workers, subnet string, provider pulumi.InvokeOption) (*schema.VMComparison, error) {
 	var group string
 	if err := await(ctx.Context(), p.ResourceGroup.ToStringOutput(), &group); err != nil {
 		return nil, err
 	}
 	comparison := &schema.VMComparison{}
 	var templates pulumi.Array
-	for _, pool := range pools {
-		vms := vmNames(p, pool)
+	for _, w := range pools {
+		vms := vmNames(p, w.Pool)
+		var luns pulumi.IntArray
+		for _, disk := range w.DataDisks {
+			luns = append(luns, pulumi.Int(disk.LUN))
+		}
 		comparison.Missing = append(comparison.Missing, vms...)
-		templates = append(templates, pulumi.Map{"names": pulumi.ToStringArray(vms), "inputs": description{pool: pool}.hardware(nil, nil)})
+		templates = append(templates, pulumi.Map{
+			"names":  pulumi.ToStringArray(vms),
+			"inputs": description{pool: w.Pool}.hardware(nil, nil),
+			"luns":   luns,
+			"subnet": pulumi.String(cmp.Or(w.Pool.Subnet, subnet)),
+		})
 	}
 	// A group whose name is still unknown does not exist yet.
 	if group == "" || len(comparison.Missing) == 0 {
@@ -48,10 +59,14 @@ func compareVMs(ctx *pulumi.Context, p Placement, pools []Pool, provider pulumi.
 }
 
 func (a WorkerPoolArgs) compareVMs(ctx *pulumi.Context, pool *WorkerPool) (*schema.VMComparison, error) {
-	if len(a.Site.Machines) > 0 {
+	if len(a.Site.Machines) > 0 && len(a.DataDisks) == 0 && a.Pool.Subnet == "" {
 		return a.compareWithSite(), nil
 	}
-	return compareVMs(ctx, a.Placement, []Pool{a.Pool}, pulumi.Parent(pool))
+	var subnetID string
+	if err := await(ctx.Context(), a.SubnetID.ToStringOutput(), &subnetID); err != nil {
+		return nil, err
+	}
+	return compareVMs(ctx, a.Placement, []Workers{{Pool: a.Pool, DataDisks: a.DataDisks}}, armid.Name(subnetID), pulumi.Parent(pool))
 }
 
 // Joining names the VMs that a run with these Args creates, new or in place of others, as far as Site tells.

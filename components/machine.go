@@ -51,27 +51,38 @@ type machinePlan struct {
 	extraTags     map[string]string
 	// followsIgnition has a changed config replace the VM. Otherwise the config is for the first boot alone.
 	followsIgnition bool
-	// after is what the VM, but not its NIC, waits for.
-	after []pulumi.Resource
+	// resizedInPlace says that another step gives the VM a new size.
+	resizedInPlace bool
+	// disks are the resources for the description's data disks.
+	disks []*compute.Disk
 }
 
-func newMachine(ctx *pulumi.Context, m machinePlan, parent pulumi.ResourceOption) (Machine, error) {
-	nic, err := network.NewNetworkInterface(ctx, names.NIC(m.logical), new(m.nic(m.name)), parent)
-	if err != nil {
-		return Machine{}, err
-	}
-	customData := derive(func(in []string) ([]byte, error) {
-		return base64.StdEncoding.AppendEncode(nil, []byte(in[0])), nil
-	}, m.Ignition)
-	args := m.vm(m.name, idOf(nic), secret(customData))
+func (m machinePlan) newNIC(ctx *pulumi.Context, opts ...pulumi.ResourceOption) (*network.NetworkInterface, error) {
+	return network.NewNetworkInterface(ctx, names.NIC(m.logical), new(m.nic(m.name)), opts...)
+}
+
+// vmArgs takes nil for custom data that a plugin adds.
+func (m machinePlan) vmArgs(nic *network.NetworkInterface, customData pulumi.StringPtrInput) compute.VirtualMachineArgs {
+	args := m.vm(m.name, idOf(nic), customData)
 	tags := m.tags()
 	maps.Copy(tags, pulumi.ToStringMap(m.extraTags))
 	args.Tags = tags
+	m.attach(&args)
+	return args
+}
+
+func (m machinePlan) newVM(ctx *pulumi.Context, nic *network.NetworkInterface, opts ...pulumi.ResourceOption) (Machine, error) {
+	customData := derive(func(in []string) ([]byte, error) {
+		return base64.StdEncoding.AppendEncode(nil, []byte(in[0])), nil
+	}, m.Ignition)
 	ignored := []string{"storageProfile.imageReference", "osProfile.linuxConfiguration"}
 	if !m.followsIgnition {
 		ignored = append(ignored, "osProfile")
 	}
-	vm, err := compute.NewVirtualMachine(ctx, m.logical, &args, parent, pulumi.IgnoreChanges(ignored), after(m.after...))
+	if m.resizedInPlace {
+		ignored = append(ignored, "hardwareProfile")
+	}
+	vm, err := compute.NewVirtualMachine(ctx, m.logical, new(m.vmArgs(nic, secret(customData))), pulumi.Composite(opts...), pulumi.IgnoreChanges(ignored))
 	if err != nil {
 		return Machine{}, err
 	}

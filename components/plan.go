@@ -91,3 +91,14 @@ func (p *plan) workerPools() (pools []Pool) {
 	}
 	return pools
 }
+
+// dataDisks returns those of each pool that has any.
+func (p *plan) dataDisks() map[string][]DataDisk {
+	byPool := map[string][]DataDisk{}
+	for _, w := range p.Workers {
+		if len(w.DataDisks) > 0 {
+			byPool[w.Pool.Name] = w.DataDisks
+		}
+	}
+	return byPool
+}

@@ -66,6 +66,14 @@ func (p *plan) servesIgnitionByName() bool {
 	return !p.DNS.OnNodes || slices.ContainsFunc(p.Workers, func(w Workers) bool { return w.Pool.MachineAPI })
 }
 
+// configServerFallback is where a new node looks if the config server's certificate has lost its address.
+func (p *plan) configServerFallback() string {
+	if !p.DNS.usesZone() {
+		return ""
+	}
+	return "api-int." + p.domain()
+}
+
 func (p *plan) controlPlane(ctx *pulumi.Context, base *foundation, boot *bootAssets) (*ControlPlane, *BootstrapComplete, error) {
 	name := p.facts.InfraID
 
@@ -90,14 +98,17 @@ func (p *plan) controlPlane(ctx *pulumi.Context, base *foundation, boot *bootAss
 
 	api := ClusterAPI{Kubeconfig: boot.assets.Kubeconfig, Address: base.balancers.APIAddress, Domain: p.domain(), Proxy: p.Network.APIProxy}
 	masters, err := NewControlPlane(ctx, name, ControlPlaneArgs{
-		MachineArgs: base.masterArgs(boot.master),
-		Pool:        p.Masters.Pool,
-		Bootstrap:   bootstrap,
-		Installing:  !p.site.Live,
-		Restarts:    p.facts.Restarts,
-		Rebuild:     p.Masters.Rebuild,
-		API:         api,
-		Timeout:     p.Timeouts.Node,
+		MachineArgs:   base.masterArgs(boot.master),
+		Pool:          p.Masters.Pool,
+		Bootstrap:     bootstrap,
+		Installing:    !p.site.Live,
+		Restarts:      p.facts.Restarts,
+		Rebuild:       p.Masters.Rebuild,
+		API:           api,
+		Timeout:       p.Timeouts.Node,
+		ConfigServer:  boot.configServer.Host,
+		Fallback:      p.configServerFallback(),
+		InstalledSize: p.facts.InstalledMasterSize,
 	}, p.protected())
 	if err != nil {
 		return nil, nil, err

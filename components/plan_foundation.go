@@ -4,6 +4,7 @@ import (
 	"github.com/pulumi/pulumi-tls/sdk/v4/go/tls"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
@@ -11,9 +12,11 @@ import (
 type foundation struct {
 	placement Placement
 	// group is what must exist before the first resource in the group.
-	group     pulumi.Resource
-	storage   *StorageAccount
+	group   pulumi.Resource
+	storage *StorageAccount
+	// image is the install's, and nil once that has been deleted for a newer one. imageID is the one for new VMs.
 	image     *RhcosImage
+	imageID   pulumi.StringInput
 	network   *Network
 	balancers *ApiLoadBalancers
 	dns       *PublicDns
@@ -32,8 +35,7 @@ func (p *plan) foundation(ctx *pulumi.Context) (*foundation, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.image, err = NewRhcosImage(ctx, name, RhcosImageArgs{Placement: f.placement, Image: p.facts.Image, StorageAccountID: idOf(f.storage)}, inGroup)
-	if err != nil {
+	if err := p.images(ctx, f, inGroup); err != nil {
 		return nil, err
 	}
 	f.network, err = NewNetwork(ctx, name, NetworkArgs{
@@ -75,6 +77,20 @@ func (p *plan) foundation(ctx *pulumi.Context) (*foundation, error) {
 	return f, err
 }
 
+func (p *plan) images(ctx *pulumi.Context, f *foundation, inGroup pulumi.ResourceOption) (err error) {
+	if !p.site.InstallImageGone {
+		f.image, err = NewRhcosImage(ctx, p.facts.InfraID, RhcosImageArgs{Placement: f.placement, Image: p.facts.Image, StorageAccountID: idOf(f.storage)}, inGroup)
+		if err != nil {
+			return err
+		}
+		f.imageID = f.image.ImageID
+	}
+	if p.site.BootImage != "" {
+		f.imageID = f.placement.id(armtype.Image, p.site.BootImage)
+	}
+	return nil
+}
+
 // resourceGroup makes the first write, unless the group is somebody else's.
 func (p *plan) resourceGroup(ctx *pulumi.Context) (*foundation, error) {
 	placement := Placement{
@@ -98,7 +114,7 @@ func (p *plan) resourceGroup(ctx *pulumi.Context) (*foundation, error) {
 func (f *foundation) masterArgs(ignition pulumi.StringInput) MachineArgs {
 	return MachineArgs{
 		Placement:         f.placement,
-		ImageID:           f.image.ImageID,
+		ImageID:           f.imageID,
 		SubnetID:          f.network.MasterSubnetID,
 		AvailabilitySetID: f.sets.MasterSetID,
 		PoolIDs:           f.balancers.MasterPoolIDs,

@@ -31,6 +31,7 @@ func (p *plan) identityArgs() IdentityArgs {
 		NodeDNS:                  p.DNS.OnNodes,
 		Installer:                p.Installer,
 		Image:                    p.Image,
+		FollowImage:              p.Image.FollowCluster,
 		Resolvers:                schema.Resolvers(p.Network.DNSServers),
 		Assets:                   p.assetDigests(),
 		ControlPlaneFaultDomains: p.Masters.FaultDomains,

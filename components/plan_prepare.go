@@ -11,7 +11,7 @@ import (
 
 // prepare declares all that comes before the first write.
 func (p *plan) prepare(ctx *pulumi.Context, name string) (err error) {
-	query := SiteQuery{ResourceGroup: p.facts.ResourceGroup, InfraID: p.facts.InfraID, Network: p.Network.Existing}
+	query := SiteQuery{ResourceGroup: p.facts.ResourceGroup, InfraID: p.facts.InfraID, Network: p.Network.Existing, OwnerID: p.facts.OwnerID}
 	p.site, err = GetSite(ctx, query, p.providers)
 	if err != nil {
 		return err
@@ -50,6 +50,7 @@ func (p *plan) preflightArgs() PreflightArgs {
 		SharedGroup:       p.facts.SharedGroup,
 		PinnedIngress:     p.facts.NodeDNS,
 		Topology:          p.topology(),
+		DataDisks:         p.dataDisks(),
 		ZoneResourceGroup: p.DNS.ZoneResourceGroup,
 		RestrictsAPI:      len(p.Network.APIAllowedCIDRs) > 0,
 		NoRecords:         !p.DNS.usesZone(),

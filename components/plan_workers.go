@@ -23,7 +23,7 @@ type workerPools struct {
 
 func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, api ClusterAPI) (*workerPools, error) {
 	group := Placement{InfraID: p.facts.InfraID, ResourceGroup: pulumi.String(p.facts.ResourceGroup)}
-	live, err := compareVMs(ctx, group, p.workerPools(), pulumi.Provider(p.providers.AzureNative))
+	live, err := compareVMs(ctx, group, p.Workers, p.Network.Existing.WorkerSubnet, pulumi.Provider(p.providers.AzureNative))
 	if err != nil {
 		return nil, err
 	}
@@ -32,10 +32,8 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 		Host:      boot.configServer.Host,
 		Installed: boot.assets.WorkerIgnition,
 		Joining:   slices.Concat(live.Missing, live.Outdated),
+		Fallback:  p.configServerFallback(),
 		Timeout:   p.Timeouts.Node,
-	}
-	if p.DNS.usesZone() {
-		joinArgs.Fallback = "api-int." + p.domain()
 	}
 	join, err := NewJoinConfig(ctx, p.facts.InfraID, joinArgs, p.after())
 	if err != nil {
@@ -45,7 +43,7 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 	w := &workerPools{plan: p}
 	w.common = WorkerPoolArgs{MachineArgs: base.workerArgs(join.Ignition), API: api.after(join), Timeout: p.Timeouts.Node, Cluster: p.root}
 	placement := InfraPlacementArgs{API: api, Registry: p.topology().Has(spec.CapabilityRegistry), Timeout: p.Timeouts.Cluster}
-	for _, workers := range p.Workers {
+	for _, workers := range inRollOrder(p.Workers) {
 		pool, err := w.add(ctx, workers, live)
 		if err != nil {
 			return nil, err
@@ -53,7 +51,7 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 		if err := pool.finish(ctx, machineNames(pool.Machines)); err != nil {
 			return nil, err
 		}
-		if workers.Infra && workers.Pool.Replicas > 0 {
+		if workers.Infra && workers.Pool.Least() > 0 {
 			placement.Pools = append(placement.Pools, pool)
 			placement.Taints = append(placement.Taints, workers.Taints...)
 		}
@@ -64,10 +62,24 @@ func (p *plan) workers(ctx *pulumi.Context, base *foundation, boot *bootAssets, 
 	return w, err
 }
 
+// inRollOrder puts the Machine API's pools last. Only their plugin can tell whether they roll, so no other pool could wait for that.
+func inRollOrder(pools []Workers) []Workers {
+	var ours, theirs []Workers
+	for _, w := range pools {
+		if w.Pool.MachineAPI {
+			theirs = append(theirs, w)
+		} else {
+			ours = append(ours, w)
+		}
+	}
+	return append(ours, theirs...)
+}
+
 func (w *workerPools) add(ctx *pulumi.Context, workers Workers, live *schema.VMComparison, opts ...pulumi.ResourceOption) (*WorkerPool, error) {
 	args := w.common
 	args.Pool = workers.Pool
 	args.Taints = workers.Taints
+	args.DataDisks = workers.DataDisks
 	args.Labels = maps.Collect(maps.All(workers.Labels))
 	if workers.Infra {
 		args.Labels[InfraLabel] = ""
@@ -99,15 +111,15 @@ func (p *plan) layout() (layout Layout) {
 	evictsNodeManager := func(taint Taint) bool { return taint.Effect == "NoExecute" && taint.Key != InfraLabel }
 	repels := func(taint Taint) bool { return taint.Effect != "PreferNoSchedule" }
 	for _, w := range p.Workers {
-		layout.Workers += w.Pool.Replicas
+		layout.Workers += w.Pool.Least()
 		if !slices.ContainsFunc(w.Taints, repels) {
-			layout.Untainted += w.Pool.Replicas
+			layout.Untainted += w.Pool.Least()
 		}
 		if w.Pool.MachineAPI && slices.ContainsFunc(w.Taints, evictsNodeManager) {
 			layout.EarlyEviction = append(layout.EarlyEviction, w.Pool.Name)
 		}
 		if w.Infra {
-			layout.Infra += w.Pool.Replicas
+			layout.Infra += w.Pool.Least()
 		}
 	}
 	return layout

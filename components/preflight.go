@@ -13,6 +13,8 @@ type PreflightArgs struct {
 	InfraID, ResourceGroup, OwnerID, Release string
 	Image                                    Image
 	Topology                                 Topology
+	// DataDisks holds those of the Topology's pools, by the pool's name.
+	DataDisks map[string][]DataDisk
 	// ZoneResourceGroup holds an existing zone. With NoRecords, no zone is used at all.
 	ZoneResourceGroup string
 	NoRecords         bool

@@ -8,6 +8,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
@@ -50,10 +51,18 @@ func (p *plan) rosterEntries() map[string]bool {
 	default:
 		add(schema.EntryPlacement, "")
 	}
-	for _, pool := range p.workerPools() {
-		add(schema.EntryMachine, vmNames(Placement{InfraID: p.facts.InfraID}, pool)...)
-		if pool.MachineAPI {
-			add(schema.EntryMachineSet, p.facts.InfraID+"-"+pool.Name)
+	for _, w := range p.Workers {
+		owners := vmNames(Placement{InfraID: p.facts.InfraID}, w.Pool)
+		add(schema.EntryMachine, owners...)
+		if w.Pool.MachineAPI {
+			set := p.facts.InfraID + "-" + w.Pool.Name
+			add(schema.EntryMachineSet, set)
+			owners = []string{set + "-*"}
+		}
+		for _, vm := range owners {
+			for _, disk := range w.DataDisks {
+				add(schema.EntryDataDisk, names.DataDisk(vm, disk.LUN))
+			}
 		}
 	}
 	return entries

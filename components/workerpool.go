@@ -19,12 +19,14 @@ type WorkerPoolArgs struct {
 	Pool   Pool
 	Labels map[string]string
 	Taints []Taint
-	API    ClusterAPI
+	// DataDisks outlive the VM of a node that is replaced, unless the pool is the Machine API's.
+	DataDisks []DataDisk
+	API       ClusterAPI
 	// Timeout, a Go duration, bounds each node's joining and its drain.
 	Timeout string
 	// Cluster, if set, is a resource that is deleted only with the whole cluster. When it goes, no node is drained.
 	Cluster pulumi.Resource
-	// RollAfter is the LastRolled of the pool before, so that the cluster as a whole loses one node at a time.
+	// RollAfter is the LastRolled of the pool before, so that one pool rolls at a time.
 	RollAfter []pulumi.Resource
 	// Site tells which VMs exist with another size or disk.
 	//
@@ -44,20 +46,21 @@ func (a *WorkerPoolArgs) complete() error {
 	check.require("Pool.Name", a.Pool.Name)
 	check.pool("Pool", &a.Pool, spec.DefaultWorkerSize)
 	check.taints("Taints", a.Taints)
+	a.DataDisks = check.dataDisks("DataDisks", a.DataDisks)
 	check.api(a.API)
 	check.duration("Timeout", &a.Timeout, spec.DefaultNodeTimeout)
 	return check.Err("in WorkerPoolArgs")
 }
 
 // WorkerPool is VMs that are Ready nodes once it is created, and are drained before they are deleted.
-// A change to their size or disk replaces them one at a time.
+// A change to their size, disks or subnet replaces them in turn.
 type WorkerPool struct {
 	pulumi.ResourceState
 	family
 
 	// Machines is empty for a pool of the Machine API's.
 	Machines []Machine
-	// LastRolled holds the last node that this run replaces, in this pool or one before it.
+	// LastRolled holds the last nodes that this run replaces, in this pool or one before it.
 	LastRolled []pulumi.Resource
 
 	// steps holds the nodes, or the MachineSet.
@@ -93,6 +96,11 @@ func newWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *
 	return w, w.addMachines(ctx, name, args, live, child)
 }
 
+func (a WorkerPoolArgs) description() description {
+	return description{MachineArgs: a.MachineArgs, pool: a.Pool, dataDisks: a.DataDisks}
+}
+
+// addMachines has each node that is to be replaced wait for the one that is MaxUnavailable places before it.
 func (w *WorkerPool) addMachines(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *schema.VMComparison, child pulumi.ResourceOption) (err error) {
 	if live == nil {
 		live, err = args.compareVMs(ctx, w)
@@ -100,34 +108,54 @@ func (w *WorkerPool) addMachines(ctx *pulumi.Context, name string, args WorkerPo
 			return err
 		}
 	}
+	var rolled []pulumi.Resource
 	for i, vm := range vmNames(args.Placement, args.Pool) {
 		outdated := slices.Contains(live.Outdated, vm)
 		plan := machinePlan{
-			description:     description{MachineArgs: args.MachineArgs, pool: args.Pool},
+			description:     args.description(),
 			logical:         fmt.Sprintf("%s-%d", name, i),
 			name:            vm,
 			extraTags:       map[string]string{names.RoleTag: names.Worker},
 			followsIgnition: outdated || slices.Contains(live.Missing, vm),
 		}
-		if outdated {
-			plan.after = w.LastRolled
+		var waitsFor []pulumi.Resource
+		switch before := len(rolled) - args.Pool.AtOnce(); {
+		case outdated && before < 0:
+			waitsFor = args.RollAfter
+		case outdated:
+			waitsFor = rolled[before : before+1]
 		}
-		machine, err := newMachine(ctx, plan, child)
+		node, err := w.addMachine(ctx, plan, args, child, after(waitsFor...))
 		if err != nil {
 			return err
 		}
-		w.Machines = append(w.Machines, machine)
-		node, err := newNode(ctx, plan.logical, nodeArgs{API: args.API, Machine: machine, Labels: args.Labels, Taints: args.Taints, Timeout: args.Timeout},
-			child, pulumi.DeletedWith(args.Cluster))
-		if err != nil {
-			return err
-		}
-		w.steps = append(w.steps, node)
 		if outdated {
-			w.LastRolled = []pulumi.Resource{node}
+			rolled = append(rolled, node)
+			w.LastRolled = rolled[max(0, len(rolled)-args.Pool.AtOnce()):]
 		}
 	}
 	return nil
+}
+
+func (w *WorkerPool) addMachine(ctx *pulumi.Context, plan machinePlan, args WorkerPoolArgs, child, turn pulumi.ResourceOption) (node *step, err error) {
+	plan.disks, err = plan.newDataDisks(ctx, child)
+	if err != nil {
+		return nil, err
+	}
+	// A NIC for another subnet takes its VM along. So does one that is deleted, if a killed run has left that VM, which would hold the disks.
+	nic, err := plan.newNIC(ctx, child, turn, after(plan.disks...))
+	if err != nil {
+		return nil, err
+	}
+	machine, err := plan.newVM(ctx, nic, child, turn)
+	if err != nil {
+		return nil, err
+	}
+	node, err = newNode(ctx, plan.logical, nodeArgs{API: args.API, Machine: machine, Labels: args.Labels, Taints: args.Taints, Timeout: args.Timeout},
+		child, pulumi.DeletedWith(args.Cluster))
+	w.Machines = append(w.Machines, machine)
+	w.steps = append(w.steps, node)
+	return node, err
 }
 
 type machineSetArgs struct {
@@ -136,9 +164,8 @@ type machineSetArgs struct {
 }
 
 func (w *WorkerPool) addMachineSet(ctx *pulumi.Context, name string, args WorkerPoolArgs, child pulumi.ResourceOption) error {
-	machine := description{MachineArgs: args.MachineArgs, pool: args.Pool}
-	set := machineSetArgs{WorkerPoolArgs: args, ProviderSpec: machine.providerSpec()}
+	set := machineSetArgs{WorkerPoolArgs: args, ProviderSpec: args.description().providerSpec()}
 	declared := &step{}
 	w.steps = append(w.steps, declared)
-	return declare[schema.MachineSet](ctx, schema.TypeMachineSet, name, set, declared, child, pulumi.DeletedWith(args.Cluster))
+	return declare[schema.MachineSet](ctx, schema.TypeMachineSet, name, set, declared, child, after(args.RollAfter...), pulumi.DeletedWith(args.Cluster))
 }

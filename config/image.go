@@ -10,6 +10,8 @@ type Image struct {
 	Source  string `json:"source"`
 	SHA256  string `json:"sha256"`
 	BlobURL string `json:"blobUrl"`
+	// FollowCluster has new VMs boot from the image of the release that the cluster runs.
+	FollowCluster bool `json:"followCluster"`
 }
 
 var sha256 = regexp.MustCompile(`^[0-9a-f]{64}$`)

@@ -42,6 +42,7 @@ func Load(source Source) (*Config, error) {
 	c.controlPlane(&cfg.ControlPlane)
 	c.workers(cfg.Workers)
 	c.network(cfg)
+	c.poolSubnets(cfg)
 	c.dns(cfg)
 	c.surroundings(cfg)
 	c.certificates(cfg)

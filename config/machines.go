@@ -23,7 +23,7 @@ type Machines struct {
 // ControlPlane sizes the masters.
 type ControlPlane struct {
 	Machines
-	// Rebuild lists, by index, lost masters that may be made again.
+	// Rebuild lists, by index, masters that are to be made anew if they are dead or gone.
 	Rebuild []int `json:"rebuild"`
 	// FaultDomains stays zero unless it is given: the default depends on the balancers' SKU, and on what is installed.
 	FaultDomains int `json:"faultDomains"`
@@ -37,6 +37,11 @@ type WorkerPool struct {
 	Taints    []Taint           `json:"taints"`
 	Role      string            `json:"role"`
 	ManagedBy string            `json:"managedBy"`
+	// Autoscale and MaxUnavailable stay nil unless they are given.
+	Autoscale      *Autoscale `json:"autoscale"`
+	MaxUnavailable *int       `json:"maxUnavailable"`
+	DataDisks      []DataDisk `json:"dataDisks"`
+	Subnet         string     `json:"subnet"`
 }
 
 // Roles of a pool, and who makes its VMs.
@@ -97,14 +102,20 @@ func (c *checker) workers(pools []WorkerPool) {
 		if first := slices.IndexFunc(pools[:i], func(p WorkerPool) bool { return p.Name == pool.Name }); first >= 0 {
 			c.failf(path+".name", "repeats %q from %s; each pool needs its own name", pool.Name, index("workers", first))
 		}
-		c.machines(path, &pool.Machines, spec.DefaultWorkerSize)
-		if c.within(path+".replicas", *pool.Replicas, 0, maxWorkers) {
-			total += *pool.Replicas
-		}
+
 		setDefault(&pool.Role, RoleWorker)
 		c.choose(path+".role", &pool.Role, RoleWorker, RoleInfra)
 		setDefault(&pool.ManagedBy, ByPulumi)
 		c.choose(path+".managedBy", &pool.ManagedBy, ByPulumi, ByMachineAPI)
+		c.autoscale(path, pool)
+		c.machines(path, &pool.Machines, spec.DefaultWorkerSize)
+		if c.within(path+".replicas", *pool.Replicas, 0, maxWorkers) {
+			total += pool.most()
+		}
+		if pool.MaxUnavailable != nil {
+			c.within(path+".maxUnavailable", *pool.MaxUnavailable, 1, maxWorkers)
+		}
+		c.dataDisks(path+".dataDisks", pool.DataDisks)
 		c.labels(path+".labels", pool.Labels)
 		c.taints(path+".taints", pool.Taints)
 	}

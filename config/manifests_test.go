@@ -45,6 +45,6 @@ func TestASecretsValuesAreKeptAsTheyAre(t *testing.T) {
 		{`cluster: {secrets: [{namespace: a, name: b}]}`, "cluster.secrets[0].data: is required"},
 		{`cluster: {secrets: [{namespace: a, name: b, data: {"hunter2!": c}}]}`, "cluster.secrets[0].data: has a key that is not"},
 		{`cluster: {secrets: [{namespace: a, name: b, data: {c: d}}, {namespace: a, name: b, data: {e: f}}]}`, "cluster.secrets[1].name: is that of an earlier entry"},
-		{`workers: [{name: a, autoscaling: {}}]`, "workers[0].autoscaling: is not a known key; the keys here are"},
+		{`workers: [{name: a, preemptible: {}}]`, "workers[0].preemptible: is not a known key; the keys here are"},
 	})
 }

@@ -82,7 +82,7 @@ func (c *checker) network(cfg *Config) {
 
 	workers := 0
 	for _, pool := range cfg.Workers {
-		workers += min(max(*pool.Replicas, 0), maxWorkers)
+		workers += pool.most()
 	}
 	const masters, bootstrap, balancer = 3, 1, 1
 	if machine, ok := claim("network.machineCidr", &n.MachineCIDR, spec.DefaultMachineCIDR); ok {

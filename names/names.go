@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -85,6 +86,20 @@ func (c Cluster) IngressAddress() string { return string(c) + "-default-v4" }
 
 // Image names the managed image.
 func (c Cluster) Image() string { return string(c) }
+
+// BootImage names the images that follow a cluster's upgrades. They count from 1, and 0 is the install's.
+func (c Cluster) BootImage(serial int) string {
+	if serial == 0 {
+		return c.Image()
+	}
+	return c.Image() + "-rhcos-" + strconv.Itoa(serial)
+}
+
+// BootImageSerial undoes BootImage, and reports whether a name is that of one of the cluster's images.
+func (c Cluster) BootImageSerial(image string) (int, bool) {
+	serial, _ := strconv.Atoi(strings.TrimPrefix(strings.ToLower(image), c.Image()+"-rhcos-")) // zero if it has none
+	return serial, strings.EqualFold(image, c.BootImage(serial))
+}
 
 // AvailabilitySet names a role's set. A Basic balancer serves one set only.
 func (c Cluster) AvailabilitySet(sku, role string) string {

@@ -36,6 +36,9 @@ type IdentityState struct {
 	MasterFaultDomains int `pulumi:"masterFaultDomains"`
 	// Restarts counts the times that an unfinished install had to begin again, with new assets and machines.
 	Restarts int `pulumi:"restarts"`
+	// InstalledMasterSize is empty until the masters' size first changes on the live cluster.
+	// In the state of a release that could not resize them, nothing else tells that it has.
+	InstalledMasterSize string `pulumi:"installedMasterSize"`
 }
 
 // SiteQuery asks how far a cluster's install has got.
@@ -44,6 +47,8 @@ type SiteQuery struct {
 	InfraID         string          `pulumi:"infraId"`
 	LoadBalancerSKU string          `pulumi:"loadBalancerSku"`
 	Network         ExistingNetwork `pulumi:"network"`
+	// OwnerID is needed for Site.BootImage.
+	OwnerID string `pulumi:"ownerId"`
 }
 
 // Site is what the stamp holds of a cluster now.
@@ -54,4 +59,7 @@ type Site struct {
 	Machines []Pool `pulumi:"machines"`
 	// WorkerSubnet is the range of an existing network's subnet, if that was found.
 	WorkerSubnet string `pulumi:"workerSubnet"`
+	// BootImage names the image that has taken the place of the install's, if one has. InstallImageGone says that the install's has since been deleted.
+	BootImage        string `pulumi:"bootImage"`
+	InstallImageGone bool   `pulumi:"installImageGone"`
 }

@@ -73,10 +73,10 @@ func (t Topology) HasPublicBalancer() bool { return !t.Internal || t.LoadBalance
 // Domain is the cluster's own DNS domain.
 func (t Topology) Domain() string { return t.Name + "." + t.BaseDomain }
 
-// WorkerCount sums the pools.
+// WorkerCount sums the pools, each at its least.
 func (t Topology) WorkerCount() (count int) {
 	for _, pool := range t.Workers {
-		count += pool.Replicas
+		count += pool.Least()
 	}
 	return count
 }

@@ -92,6 +92,16 @@ func workers(pools []config.WorkerPool) (all []components.Workers) {
 		w := components.Workers{Pool: pool(given.Machines), Labels: given.Labels, Infra: given.Role == config.RoleInfra}
 		w.Pool.Name = given.Name
 		w.Pool.MachineAPI = given.ManagedBy == config.ByMachineAPI
+		w.Pool.Subnet = given.Subnet
+		if given.MaxUnavailable != nil {
+			w.Pool.MaxUnavailable = *given.MaxUnavailable
+		}
+		if bounds := given.Autoscale; bounds != nil {
+			w.Pool.Autoscale = spec.Autoscale{Min: *bounds.Min, Max: *bounds.Max}
+		}
+		for _, disk := range given.DataDisks {
+			w.DataDisks = append(w.DataDisks, spec.DataDisk{LUN: *disk.LUN, SizeGB: disk.SizeGB, Type: disk.Type})
+		}
 		for _, taint := range given.Taints {
 			w.Taints = append(w.Taints, spec.Taint(taint))
 		}

@@ -44,6 +44,10 @@ func (s shape) merge(live, before, after any) any {
 func (s shape) mergeObject(live, before, after object) any {
 	result := object{}
 	for _, field := range property.Keys(live, after) {
+		if isPin(field, live[field], after[field]) {
+			result[field] = live[field]
+			continue
+		}
 		if _, writable := s[field]; writable || s == nil || slices.Contains(othersFields, field) {
 			if value := s[field].merge(live[field], before[field], after[field]); value != nil {
 				result[field] = value

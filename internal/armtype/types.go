@@ -179,14 +179,24 @@ var table = []Type{
 		Token:  "azure-native:compute:VirtualMachine",
 		path:   inGroup + VM + "/{vmName}",
 		shape:  located(shape{properties: virtualMachine}),
-		// A stamp changes size or disk only on a stopped VM, which for a node is no better than a new one.
+		// A stamp changes size or disk only on a stopped VM, which for a worker is no better than a new one.
+		// The disk driver writes the list of data disks too, and a write of ours could detach a volume.
 		replace: []string{
 			"availabilitySet", "hardwareProfile", "networkProfile", "osProfile",
-			"storageProfile.imageReference", "storageProfile.osDisk",
+			"storageProfile.imageReference", "storageProfile.osDisk", "storageProfile.dataDisks",
 		},
-		update:  []string{"diagnosticsProfile", "storageProfile.dataDisks"},
+		update:  []string{"diagnosticsProfile"},
 		Patched: true,
 	},
-	{Name: Disk, Family: APIDisks, Sweep: SweptFirst},
+	{
+		Name:    Disk,
+		Family:  APIDisks,
+		Sweep:   SweptFirst,
+		Token:   "azure-native:compute:Disk",
+		path:    inGroup + Disk + "/{diskName}",
+		shape:   located(shape{"sku": sku, properties: {"creationData": leaves("createOption"), "diskSizeGB": nil}}),
+		replace: []string{"sku", "creationData", "diskSizeGB"},
+		Patched: true,
+	},
 	{Name: Snapshot, Family: APIDisks, Sweep: SweptFirst, OnlyTheClusters: true},
 }

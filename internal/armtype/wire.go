@@ -17,7 +17,7 @@ var injectedAnywhere = []string{"privateEndpointNetworkPolicies", "privateLinkSe
 
 // computed are the fields that a stamp fills in and that become outputs. The
 // rest of a reply changes with every write by the cluster, and would read as drift.
-var computed = []string{"name", "ipAddress", "privateIPAddress", "nameServers", "primaryEndpoints", "fqdn", "vmId", "resourceGuid", "creationTime"}
+var computed = []string{"name", "ipAddress", "privateIPAddress", "nameServers", "primaryEndpoints", "fqdn", "vmId", "resourceGuid", "uniqueId", "creationTime"}
 
 // renamed lists the SDK's fields that have another name on the wire.
 var renamed = map[string]string{"enableHttpsTrafficOnly": "supportsHttpsTrafficOnly"}
@@ -119,7 +119,7 @@ func (s shape) projectObject(wanted, live object, extra []string) object {
 		if isNested {
 			fields = s[properties]
 		}
-		if found {
+		if found && !isPin(name, flat[name], value) {
 			value = fields[name].project(value, flat[name], extra)
 		}
 		if value != nil {

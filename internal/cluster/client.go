@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -40,6 +41,8 @@ type Client struct {
 	kinds     kinds
 	answered  atomic.Pointer[time.Time]
 	admission admission
+	// rolling is held while a MachineSet rolls, and scaling while the autoscaler's objects change.
+	rolling, scaling sync.Mutex
 }
 
 // New dials the balancer's address, and verifies it under the api-int name,
@@ -104,6 +107,15 @@ func find[T any](ctx context.Context, c *Client, ref kube.Ref[T]) (T, error) {
 
 func list[T any](ctx context.Context, c *Client, collection kube.Ref[T]) ([]T, error) {
 	return listWhere(ctx, c, collection, metav1.ListOptions{})
+}
+
+// listIfServed is list, for a kind that comes with a capability.
+func listIfServed[T any](ctx context.Context, c *Client, collection kube.Ref[T]) ([]T, error) {
+	items, err := list(ctx, c, collection)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return items, err
 }
 
 func listWhere[T any](ctx context.Context, c *Client, collection kube.Ref[T], where metav1.ListOptions) ([]T, error) {

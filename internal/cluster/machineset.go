@@ -11,6 +11,7 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // CompareMachineSet fills in the live set, and returns the patch. The set is missing if the change's Live stays nil.
@@ -22,16 +23,37 @@ func (c *Client) CompareMachineSet(ctx context.Context, change *manifest.SetChan
 	return change.Patch()
 }
 
-// ScaleMachineSet makes a change, and returns nil once the set has just the machines that it asks for, all Ready.
-func (c *Client) ScaleMachineSet(ctx context.Context, change manifest.SetChange) error {
+// WriteMachineSet makes a change, and returns what that came to.
+func (c *Client) WriteMachineSet(ctx context.Context, change manifest.SetChange) (manifest.SetPatch, error) {
 	patch, err := c.CompareMachineSet(ctx, &change)
+	if err != nil {
+		return patch, err
+	}
+	_, err = c.ApplyOver(ctx, patch.Object, change.Live)
+	return patch, err
+}
+
+// ScaleMachineSet makes a change, and returns nil once the set has just the machines that it asks for, all Ready.
+// If the autoscaler decides, its minimum is enough.
+func (c *Client) ScaleMachineSet(ctx context.Context, change manifest.SetChange) error {
+	patch, err := c.WriteMachineSet(ctx, change)
 	if err != nil {
 		return err
 	}
-	if _, err := c.ApplyOver(ctx, patch.Object, change.Live); err != nil {
+	set := kube.MachineSets.Named(patch.Name)
+	incomplete := c.hasMachines(ctx, set, patch.Replicas)
+	if incomplete == nil || change.Autoscale.Max == 0 {
+		return incomplete
+	}
+	if live, err := get(ctx, c, set); err != nil || int(live.Status.ReadyReplicas) >= change.Autoscale.Min {
 		return err
 	}
-	return c.hasMachines(ctx, kube.MachineSets.Named(patch.Name), patch.Replicas)
+	return incomplete
+}
+
+// MachinesOf lists a set's Machines, those that are being deleted too.
+func (c *Client) MachinesOf(ctx context.Context, set kube.Ref[machinev1.MachineSet]) ([]machinev1.Machine, error) {
+	return listWhere(ctx, c, kube.Machines, metav1.ListOptions{LabelSelector: manifest.MachineSetLabel + "=" + set.Name})
 }
 
 // HasOurMachineSet reports whether a set exists, and is one that we have written.
@@ -42,6 +64,9 @@ func (c *Client) HasOurMachineSet(ctx context.Context, set kube.Ref[machinev1.Ma
 
 // RemoveMachineSet empties a set, and deletes it once the cluster has drained its nodes. Until then it returns what is left.
 func (c *Client) RemoveMachineSet(ctx context.Context, set kube.Ref[machinev1.MachineSet]) error {
+	if err := c.Autoscale(ctx, set, spec.Autoscale{}); err != nil {
+		return err
+	}
 	empty, err := manifest.EmptyMachineSet(set)
 	if err != nil {
 		return err
@@ -57,7 +82,7 @@ func (c *Client) RemoveMachineSet(ctx context.Context, set kube.Ref[machinev1.Ma
 
 func (c *Client) hasMachines(ctx context.Context, set kube.Ref[machinev1.MachineSet], replicas int) error {
 	// The set stops counting a Machine when its deletion begins, which is before its node is drained.
-	machines, err := listWhere(ctx, c, kube.Machines, metav1.ListOptions{LabelSelector: manifest.MachineSetLabel + "=" + set.Name})
+	machines, err := c.MachinesOf(ctx, set)
 	if err != nil {
 		return err
 	}

@@ -26,16 +26,12 @@ func (c *Client) IsReady(ctx context.Context, name string) (bool, error) {
 	return isReady(&node), err
 }
 
-// Retire takes one step towards removing a node: cordon, evict, wait for its
-// volumes, delete. It returns what still holds the node, or nil once it is gone.
-// The incarnation is that of its VM, or empty if that is gone.
-func (c *Client) Retire(ctx context.Context, name, incarnation string) error {
+// Drain takes one step towards emptying a node: cordon, evict, wait for its volumes.
+// It returns what is still on the node, or nil once nothing is, or if there is no such node.
+func (c *Client) Drain(ctx context.Context, name string) error {
 	ref := kube.Nodes.Named(name)
-	node, err := get(ctx, c, ref)
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	if err != nil {
+	node, err := find(ctx, c, ref)
+	if err != nil || node.Name == "" {
 		return err
 	}
 	if !node.Spec.Unschedulable {
@@ -44,13 +40,37 @@ func (c *Client) Retire(ctx context.Context, name, incarnation string) error {
 		}
 	}
 	// A dead kubelet never confirms that a pod or a volume has left.
-	if isReady(&node) {
-		if err := c.evictPods(ctx, name); err != nil {
-			return err
-		}
-		if attached := len(node.Status.VolumesAttached); attached > 0 {
-			return fmt.Errorf("%d volumes are still attached", attached)
-		}
+	if !isReady(&node) {
+		return nil
+	}
+	if err := c.evictPods(ctx, name); err != nil {
+		return err
+	}
+	if attached := len(node.Status.VolumesAttached); attached > 0 {
+		return fmt.Errorf("%d volumes are still attached", attached)
+	}
+	return nil
+}
+
+// Release undoes our cordon, and no other.
+func (c *Client) Release(ctx context.Context, name string) error {
+	ref := kube.Nodes.Named(name)
+	node, err := find(ctx, c, ref)
+	if err != nil || !cordonedByUs(node) {
+		return err
+	}
+	return c.patch(ctx, ref.Key, json.RawMessage(`{"spec":{"unschedulable":null}}`))
+}
+
+// Retire takes one step towards removing a node: drain, delete. It returns what still holds
+// the node, or nil once it is gone. The incarnation is that of its VM, or empty if that is gone.
+func (c *Client) Retire(ctx context.Context, name, incarnation string) error {
+	ref := kube.Nodes.Named(name)
+	if live, err := c.Read(ctx, ref.Key); err != nil || live == nil {
+		return err
+	}
+	if err := c.Drain(ctx, name); err != nil {
+		return err
 	}
 	if incarnation != "" {
 		if err := c.recordRetirement(ctx, name, incarnation); err != nil {

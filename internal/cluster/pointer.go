@@ -18,9 +18,9 @@ import (
 
 const userData = "userData"
 
-// WorkerPointer returns the workers' pointer config, or nil if the cluster
-// keeps none, and the certificate that the machine config server presents.
-func (c *Client) WorkerPointer(ctx context.Context) ([]byte, *x509.Certificate, error) {
+// Pointer returns a role's pointer config, or nil if the cluster keeps
+// none, and the certificate that the machine config server presents.
+func (c *Client) Pointer(ctx context.Context, role string) ([]byte, *x509.Certificate, error) {
 	serving, err := get(ctx, c, kube.ConfigServerSecret)
 	if err != nil {
 		return nil, nil, err
@@ -29,7 +29,7 @@ func (c *Client) WorkerPointer(ctx context.Context) ([]byte, *x509.Certificate, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("the Secret machine-config-server-tls %w", err)
 	}
-	pointer, err := find(ctx, c, kube.UserData(names.Worker))
+	pointer, err := find(ctx, c, kube.UserData(role))
 	return pointer.Data[userData], chain[0], err
 }
 

@@ -115,7 +115,7 @@ func TestUsersTextStaysTextInInstallConfig(t *testing.T) {
 }
 
 func TestTheRealStreamGivesTheAzurestackImage(t *testing.T) {
-	artifacts, err := parseStream(recorded(t, "stream-excerpt.json"))
+	artifacts, err := ParseStream(recorded(t, "stream-excerpt.json"))
 	require.NoError(t, err)
 	assert.True(t, strings.HasSuffix(artifacts.AzureStack.Source, "-azurestack.x86_64.vhd.gz"))
 	assert.True(t, strings.HasPrefix(artifacts.AzureStack.SHA256, "db6d4021"))

@@ -28,6 +28,9 @@ func (i Installer) Release(ctx context.Context) (release.Version, error) {
 // Artifacts are the RHCOS images of an installer's release.
 type Artifacts struct {
 	AzureStack spec.Image
+	// Build names that image's RHCOS, and SHA256 identifies it, whether or not it is unpacked.
+	Build  string
+	SHA256 []string
 	// AzureSHA256 identifies the image for public Azure, however its file is named.
 	AzureSHA256 []string
 }
@@ -38,10 +41,15 @@ func (i Installer) Artifacts(ctx context.Context) (Artifacts, error) {
 	if err != nil {
 		return Artifacts{}, err
 	}
-	return parseStream(output)
+	artifacts, err := ParseStream(output)
+	if err != nil {
+		return artifacts, fmt.Errorf("cluster.installer: %w", err)
+	}
+	return artifacts, nil
 }
 
-func parseStream(document []byte) (Artifacts, error) {
+// ParseStream reads a CoreOS stream, as an installer prints it and as a cluster keeps it.
+func ParseStream(document []byte) (Artifacts, error) {
 	type disk struct {
 		Location           string `json:"location"`
 		SHA256             string `json:"sha256"`
@@ -50,17 +58,20 @@ func parseStream(document []byte) (Artifacts, error) {
 	var stream struct {
 		Architectures map[string]struct {
 			Artifacts map[string]struct {
+				Release string
 				Formats map[string]struct{ Disk disk }
 			}
 		}
 	}
 	if err := json.Unmarshal(document, &stream); err != nil {
-		return Artifacts{}, fmt.Errorf("cluster.installer: its CoreOS stream is unreadable: %w", err)
+		return Artifacts{}, fmt.Errorf("its CoreOS stream is unreadable: %w", err)
 	}
 	artifacts := stream.Architectures["x86_64"].Artifacts
 	stack, azure := artifacts["azurestack"].Formats["vhd.gz"].Disk, artifacts["azure"].Formats["vhd.gz"].Disk
 	return Artifacts{
 		AzureStack:  spec.Image{Source: stack.Location, SHA256: stack.SHA256},
+		Build:       artifacts["azurestack"].Release,
+		SHA256:      []string{stack.SHA256, stack.UncompressedSHA256},
 		AzureSHA256: []string{azure.SHA256, azure.UncompressedSHA256},
 	}, nil
 }

@@ -31,33 +31,39 @@ var (
 	MachineConfigPools = All[mcfgv1.MachineConfigPool](mcfgv1.GroupVersion)
 	Machines           = All[machinev1.Machine](machinev1.GroupVersion).In(MachineAPINamespace)
 	MachineSets        = All[machinev1.MachineSet](machinev1.GroupVersion).In(MachineAPINamespace)
+	MachineAutoscalers = All[MachineAutoscaler](k8sschema.GroupVersion{Group: autoscalingGroup, Version: "v1beta1"}).In(MachineAPINamespace)
 	ManagedConfigMaps  = ConfigMaps.In("openshift-config-managed")
 )
 
 // Namespaces that hold several of the objects.
 const (
 	MachineAPINamespace = "openshift-machine-api"
+	EtcdNamespace       = "openshift-etcd"
 	configNamespace     = "openshift-config"
 )
 
 // Objects of which a cluster has one.
 var (
-	APIServer       = All[configv1.APIServer](configv1.GroupVersion).Named("cluster")
-	ClusterVersion  = All[configv1.ClusterVersion](configv1.GroupVersion).Named("version")
-	DNS             = All[configv1.DNS](configv1.GroupVersion).Named("cluster")
-	Infrastructure  = All[configv1.Infrastructure](configv1.GroupVersion).Named("cluster")
-	Proxy           = All[configv1.Proxy](configv1.GroupVersion).Named("cluster")
-	Scheduler       = All[configv1.Scheduler](configv1.GroupVersion).Named("cluster")
-	CloudCredential = All[operatorv1.CloudCredential](operatorv1.GroupVersion).Named("cluster")
-	Etcd            = All[operatorv1.Etcd](operatorv1.GroupVersion).Named("cluster")
-	Router          = All[operatorv1.IngressController](operatorv1.GroupVersion).In("openshift-ingress-operator").Named("default")
-	RouterService   = Services.In("openshift-ingress").Named("router-default")
-	Registry        = All[registryv1.Config](registryv1.GroupVersion).Named("cluster")
+	APIServer = All[configv1.APIServer](configv1.GroupVersion).Named("cluster")
+	// Autoscaler has the only name that its operator acts on.
+	Autoscaler           = All[ClusterAutoscaler](k8sschema.GroupVersion{Group: autoscalingGroup, Version: "v1"}).Named("default")
+	ClusterVersion       = All[configv1.ClusterVersion](configv1.GroupVersion).Named("version")
+	DNS                  = All[configv1.DNS](configv1.GroupVersion).Named("cluster")
+	Infrastructure       = All[configv1.Infrastructure](configv1.GroupVersion).Named("cluster")
+	Proxy                = All[configv1.Proxy](configv1.GroupVersion).Named("cluster")
+	Scheduler            = All[configv1.Scheduler](configv1.GroupVersion).Named("cluster")
+	CloudCredential      = All[operatorv1.CloudCredential](operatorv1.GroupVersion).Named("cluster")
+	Etcd                 = All[operatorv1.Etcd](operatorv1.GroupVersion).Named("cluster")
+	MachineConfiguration = All[operatorv1.MachineConfiguration](operatorv1.GroupVersion).Named("cluster")
+	Router               = All[operatorv1.IngressController](operatorv1.GroupVersion).In("openshift-ingress-operator").Named("default")
+	RouterService        = Services.In("openshift-ingress").Named("router-default")
+	Registry             = All[registryv1.Config](registryv1.GroupVersion).Named("cluster")
 
 	AdminAcks       = ConfigMaps.In(configNamespace).Named("admin-acks")
 	AdminGates      = ManagedConfigMaps.Named("admin-gates")
 	CloudConfig     = ConfigMaps.In(configNamespace).Named("cloud-provider-config")
 	BootstrapReport = ConfigMaps.In("kube-system").Named("bootstrap")
+	BootImages      = ConfigMaps.In("openshift-machine-config-operator").Named("coreos-bootimages")
 	RouterCA        = ManagedConfigMaps.Named("default-ingress-cert")
 	// TrustBundle holds CAs that the nodes trust, whether or not the Proxy names it.
 	TrustBundle        = ConfigMaps.In(configNamespace).Named("user-ca-bundle")

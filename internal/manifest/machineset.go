@@ -3,6 +3,7 @@ package manifest
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -11,13 +12,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 // A MachineSet's annotations say what we last asked of it. They are written with the change, so they are right after any failure.
 const (
 	appliedAnnotation  = "openshift-azurestack/applied"
 	replicasAnnotation = "openshift-azurestack/replicas"
+	// rollingAnnotation stays until no Machine has the former hardware. Without it none is deleted, however it differs from the template.
+	rollingAnnotation = "openshift-azurestack/rolling"
 )
+
+// autoscaled stands in replicasAnnotation while we ask for no count.
+const autoscaled = -1
 
 // ReplicasField is where a MachineSet has its count.
 const ReplicasField = "spec.replicas"
@@ -30,6 +37,11 @@ type SetChange struct {
 	Live   json.RawMessage
 	// KeepCount leaves a count that somebody else has set, unless we now want another than before.
 	KeepCount bool
+	// Autoscale, if it has a Max, leaves every count that is not below its Min. Capacity is then what a node would have.
+	Autoscale spec.Autoscale
+	Capacity  map[string]string
+	// Resized says that the pool's hardware has changed, although Former may be too old to show that.
+	Resized bool
 }
 
 // SetPatch is what a SetChange comes to.
@@ -40,6 +52,8 @@ type SetPatch struct {
 	Replicas int
 	// Rescaled says that the live set has another count than we gave it.
 	Rescaled bool
+	// Rolls says that Machines with other hardware are to be replaced.
+	Rolls bool
 }
 
 // Patch works the change out.
@@ -59,19 +73,17 @@ func (c SetChange) Patch() (SetPatch, error) {
 	if err != nil {
 		asked = replicasOf(former)
 	}
-	patch := SetPatch{Replicas: replicasOf(wanted), Rescaled: c.Live != nil && replicasOf(live) != asked}
-
+	patch := c.count(live, asked, replicasOf(wanted))
+	resized := c.Resized || !SameHardware(former.Spec.Template.Spec, wanted.Spec.Template.Spec)
+	patch.Rolls = c.Live != nil && resized || IsRolling(live)
 	var adjusted machinev1.MachineSet
-	if patch.Rescaled && c.KeepCount && asked == patch.Replicas {
-		patch.Replicas = replicasOf(live)
-	}
 	adjusted.Spec.Replicas = new(int32(patch.Replicas))
 	adjusted.Spec.Template.Spec.Taints = mergeTaints(live.Spec.Template.Spec.Taints, former.Spec.Template.Spec.Taints, wanted.Spec.Template.Spec.Taints)
 	adjustments, err := newObject(kube.MachineSets.Named(wanted.Name), adjusted, orNull("spec", "template", "spec", "taints"))
 	if err != nil {
 		return SetPatch{}, err
 	}
-	record, err := recordOn(kube.MachineSets.Named(wanted.Name), replicasOf(wanted), c.Wanted.JSON)
+	record, err := c.record(live, replicasOf(wanted), patch.Rolls, resized)
 	if err != nil {
 		return SetPatch{}, err
 	}
@@ -112,10 +124,43 @@ func replicasOf(set machinev1.MachineSet) int {
 	return int(*set.Spec.Replicas)
 }
 
-func recordOn(ref kube.Ref[machinev1.MachineSet], replicas int, applied json.RawMessage) (Object, error) {
+// count decides the replicas, given what we last asked for.
+func (c SetChange) count(live machinev1.MachineSet, asked, wanted int) SetPatch {
+	switch rescaled := replicasOf(live) != asked; {
+	case c.Live == nil:
+		return SetPatch{Replicas: wanted}
+	case c.Autoscale.Max > 0:
+		// The autoscaler itself would not grow an idle pool to its minimum.
+		return SetPatch{Replicas: max(replicasOf(live), c.Autoscale.Min)}
+	case rescaled && c.KeepCount && asked == wanted:
+		return SetPatch{Replicas: replicasOf(live), Rescaled: true}
+	default:
+		return SetPatch{Replicas: wanted, Rescaled: rescaled && asked != autoscaled}
+	}
+}
+
+// record returns the annotations that go with the change.
+func (c SetChange) record(live machinev1.MachineSet, replicas int, rolls, resized bool) (Object, error) {
+	if c.Autoscale.Max > 0 {
+		replicas = autoscaled
+	}
 	var set machinev1.MachineSet
-	set.Annotations = map[string]string{replicasAnnotation: strconv.Itoa(replicas), appliedAnnotation: string(applied)}
-	return newObject(ref, set)
+	set.Annotations = map[string]string{replicasAnnotation: strconv.Itoa(replicas), appliedAnnotation: string(c.Wanted.JSON)}
+	if rolls {
+		set.Annotations[rollingAnnotation] = "true"
+	}
+	if _, known := live.Annotations[CoresAnnotation]; !known || resized && !IsRolling(live) {
+		maps.Copy(set.Annotations, c.Capacity)
+	}
+	return newObject(kube.MachineSets.Named(c.Wanted.Name), set)
+}
+
+// IsRolling reports whether a live set has a roll that is not over.
+func IsRolling(set machinev1.MachineSet) bool { return set.Annotations[rollingAnnotation] != "" }
+
+// EndRoll returns the patch that says that it is.
+func EndRoll(ref kube.Ref[machinev1.MachineSet]) (Object, error) {
+	return newObject(ref, machinev1.MachineSet{}, orNull("metadata", "annotations", rollingAnnotation))
 }
 
 // combine returns the merge patch that does what each of several does, in turn.

@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"strings"
@@ -19,7 +20,10 @@ func (s *inspection) checkNetwork(ctx context.Context, report *Report) error {
 	}
 	const bootstrap, balancer = 1, 1
 	need := map[string]int{n.MasterSubnet: s.Topology.ControlPlane.Replicas + bootstrap + balancer}
-	need[n.WorkerSubnet] += s.Topology.WorkerCount() + balancer
+	need[n.WorkerSubnet] += balancer
+	for _, p := range s.Topology.Workers {
+		need[cmp.Or(p.Subnet, n.WorkerSubnet)] += p.Most()
+	}
 	// A run that has begun holds some of the addresses already.
 	begun := s.find(armtype.Balancer, s.cluster.InternalBalancer()) != nil
 	machines, _ := netip.ParsePrefix(s.Topology.MachineCIDR) // an invalid one contains nothing

@@ -2,10 +2,12 @@
 package preflight
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -36,8 +38,9 @@ type inspection struct {
 	resources []stamp.Resource
 	// live says that the cluster has finished its bootstrap.
 	live bool
-	// sizes lists the stamp's VM sizes, asking only once.
-	sizes func() ([]vmSize, error)
+	// sizes lists the stamp's VM sizes, and machines the group's VMs. Each asks only once.
+	sizes    func() ([]stamp.Size, error)
+	machines func() ([]spec.Pool, error)
 	// resolver is this machine's.
 	resolver stamp.Resolver
 }
@@ -55,6 +58,7 @@ var checks = []struct {
 	{name: spec.CheckQuota, beforeInstall: false, run: (*inspection).checkQuota},
 	{name: spec.CheckNames, beforeInstall: true, run: (*inspection).checkNames},
 	{name: spec.CheckNetwork, beforeInstall: true, run: (*inspection).checkNetwork},
+	{name: spec.CheckNetwork, beforeInstall: false, run: (*inspection).checkPoolSubnets},
 	{name: spec.CheckPrincipals, beforeInstall: false, run: (*inspection).checkPrincipals},
 	{name: spec.CheckClock, beforeInstall: false, run: (*inspection).checkClock},
 	{name: spec.CheckImage, beforeInstall: true, run: (*inspection).checkImage},
@@ -71,9 +75,8 @@ func Run(ctx context.Context, client *stamp.Client, plan schema.Preflight) Repor
 	ctx = stamp.Impatient(ctx)
 	s := &inspection{Preflight: plan, client: client, cluster: names.Cluster(plan.InfraID), groupID: client.Group(plan.ResourceGroup), region: client.Config.Region}
 	s.resolver = net.DefaultResolver
-	s.sizes = sync.OnceValues(func() ([]vmSize, error) {
-		return stamp.List[vmSize](ctx, client, s.inRegion("Microsoft.Compute", "vmSizes"))
-	})
+	s.sizes = sync.OnceValues(func() ([]stamp.Size, error) { return client.Sizes(ctx, s.region) })
+	s.machines = sync.OnceValues(func() ([]spec.Pool, error) { return client.Machines(ctx, s.groupID) })
 	var report Report
 	s.run(ctx, spec.CheckRegion, (*inspection).checkRegion, &report)
 	if err := s.survey(ctx); err != nil {
@@ -137,7 +140,7 @@ func (s *inspection) survey(ctx context.Context) (err error) {
 func (s *inspection) warnOfLostMasters(report *Report) {
 	for i := range s.Topology.ControlPlane.Replicas {
 		if name := s.cluster.Machine(names.Master, i); s.find(armtype.VM, name) == nil {
-			report.Warnings.Addf("controlPlane", "%s is gone; see \"A lost master\" in docs/operations.md", name)
+			report.Warnings.Addf("controlPlane", "%s is gone; see \"A lost master\" in docs/masters.md", name)
 		}
 	}
 }
@@ -168,4 +171,14 @@ func (s *inspection) pools() []pool {
 		pools = append(pools, pool{Pool: p, path: fmt.Sprintf("workers[%d]", i)})
 	}
 	return pools
+}
+
+// isIn reports whether a VM is named as one of a pool's: by its index, or by the machine API's five random characters.
+func (s *inspection) isIn(p spec.Pool, vm string) bool {
+	rest, found := strings.CutPrefix(vm, s.InfraID+"-"+cmp.Or(p.Name, names.Master)+"-")
+	if p.MachineAPI {
+		return found && len(rest) == 5 && !strings.Contains(rest, "-")
+	}
+	_, err := strconv.Atoi(rest)
+	return found && err == nil
 }

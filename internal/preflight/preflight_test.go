@@ -14,6 +14,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/blob"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
@@ -28,6 +29,13 @@ type scene struct {
 
 func (s scene) masters() *spec.Pool { return &s.plan.Topology.ControlPlane }
 func (s scene) workers() *spec.Pool { return &s.plan.Topology.Workers[0] }
+
+func (s scene) addDisks(count, sizeGB int) {
+	s.plan.DataDisks = map[string][]spec.DataDisk{}
+	for lun := range count {
+		s.plan.DataDisks["worker"] = append(s.plan.DataDisks["worker"], spec.DataDisk{LUN: lun, SizeGB: sizeGB, Type: spec.PremiumDisk})
+	}
+}
 
 func (s scene) useNetwork() *spec.ExistingNetwork {
 	s.SeedNetwork()
@@ -97,6 +105,34 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 		},
 		{check: "sizes", arrange: func(s scene) { s.masters().VMSize = "Standard_DS3_v2" }, want: "controlPlane.vmSize: Standard_DS3_v2 has 4 cores and 14 GiB, under OpenShift's minimum of 4 and 16"},
 		{check: "sizes", arrange: func(s scene) { s.workers().VMSize = "Standard_D4_v3" }, want: "workers[0].vmSize: Standard_D4_v3 takes no Premium_LRS disk"},
+		{
+			check: "sizes", arrange: func(s scene) { s.workers().VMSize = "Standard_NV4as_v4" },
+			want: "workers[0].vmSize: Standard_NV4as_v4 has a GPU that only Windows can use; the nearest are Standard_NC4as_T4_v3",
+		},
+		{check: "sizes", want: "workers[0].dataDisks: has 9 disks, and Standard_NC4as_T4_v3 takes 8", arrange: func(s scene) {
+			s.workers().VMSize = "Standard_NC4as_T4_v3"
+			s.addDisks(9, 4)
+		}},
+		{check: "sizes", want: "workers[0].dataDisks: Standard_D4_v3 takes no Premium_LRS disk", arrange: func(s scene) {
+			s.workers().VMSize, s.workers().DiskType = "Standard_D4_v3", spec.StandardDisk
+			s.addDisks(1, 4)
+		}},
+		{check: "sizes", want: "workers[0].dataDisks: the Machine API of 4.16.9 leaves them out", arrange: func(s scene) {
+			s.plan.Release, s.workers().MachineAPI = "4.16.9", true
+			s.addDisks(1, 4)
+		}},
+		{check: "quota", arrange: func(s scene) { s.addDisks(2, 500) }, want: "workers: this needs 3768 more GB of premium disk"},
+		{check: "quota", want: "workers: this needs 52 more cores", arrange: func(s scene) {
+			s.workers().MachineAPI, s.workers().Autoscale = true, spec.Autoscale{Min: 3, Max: 7}
+		}},
+		{check: "network", want: "workers[0].subnet: there is no subnet none", arrange: func(s scene) {
+			s.useNetwork()
+			s.workers().Subnet = "none"
+		}},
+		{check: "network", want: "workers[0].subnet: storage is 10.7.2.0/24, outside network.machineCidr", arrange: func(s scene) {
+			s.useNetwork()
+			s.workers().Subnet, s.plan.Topology.MachineCIDR = "storage", "10.7.0.0/23"
+		}},
 		{check: "quota", profile: quota(arm.QuotaCores, 35), want: "workers: this needs 36 more cores, but only 35 of the quota's 35 are free"},
 		{check: "quota", profile: quota(arm.QuotaCores, 31), arrange: func(s scene) { s.plan.Topology.Workers = nil }, want: "needs 32 more cores"},
 		{check: "quota", profile: quota(arm.QuotaVMs, 5), want: "needs 6 more VMs"},
@@ -178,7 +214,7 @@ func TestPremiumSizesAreKnownByName(t *testing.T) {
 		"Standard_DS4_v2": true, "Standard_DS12-2_v2": true, "Standard_F8s": true, "Standard_F8s_v2": true,
 		"Standard_F8": false, "Standard_D4_v3": false, "Standard_A4m_v2": false, "Basic_A3": false,
 	} {
-		assert.Equal(t, want, vmSize{Name: name}.takes(spec.PremiumDisk), name)
+		assert.Equal(t, want, stamp.Size{Name: name}.Takes(spec.PremiumDisk), name)
 	}
-	assert.Equal(t, 2, vmSize{Name: "Standard_DS12-2_v2", NumberOfCores: 4}.usableCores())
+	assert.Equal(t, 2, stamp.Size{Name: "Standard_DS12-2_v2", NumberOfCores: 4}.UsableCores())
 }

@@ -41,7 +41,7 @@ type usage struct {
 }
 
 func (s *inspection) checkQuota(ctx context.Context, report *Report) error {
-	need, ofMasters, err := s.stillToCreate(ctx)
+	need, ofMasters, err := s.stillToCreate()
 	if err != nil {
 		return err
 	}

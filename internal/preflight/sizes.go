@@ -10,46 +10,18 @@ import (
 	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/problem"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/release"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
-type vmSize struct {
-	Name          string
-	NumberOfCores int
-	MemoryInMB    int
-}
-
-var (
-	// A stamp's list has no flag for premium disks, but the name tells: DS4_v2, F8s_v2.
-	premiumName     = regexp.MustCompile(`(?i)^[a-z]+_([a-z]s\d|[a-z]+[\d-]+[a-z]*s)`)
-	constrainedName = regexp.MustCompile(`\d-(\d+)`)
-	firstNumber     = regexp.MustCompile(`\d+`)
-)
-
-// usableCores is less than the listed number in sizes such as DS12-2_v2.
-func (v vmSize) usableCores() int {
-	if match := constrainedName.FindStringSubmatch(v.Name); match != nil {
-		cores, _ := strconv.Atoi(match[1])
-		return cores
-	}
-	return v.NumberOfCores
-}
-
-func (v vmSize) takes(diskType string) bool {
-	return diskType != spec.PremiumDisk || premiumName.MatchString(v.Name)
-}
+var firstNumber = regexp.MustCompile(`\d+`)
 
 // minimum is OpenShift's, for a role.
 type minimum struct{ cores, gib int }
 
-func (m minimum) metBy(v vmSize) bool { return v.usableCores() >= m.cores && v.MemoryInMB >= m.gib<<10 }
-
-func findSize(sizes []vmSize, name string) (vmSize, bool) {
-	i := slices.IndexFunc(sizes, func(v vmSize) bool { return strings.EqualFold(v.Name, name) })
-	if i < 0 {
-		return vmSize{}, false
-	}
-	return sizes[i], true
+func (m minimum) metBy(size stamp.Size) bool {
+	return size.UsableCores() >= m.cores && size.MemoryInMB >= m.gib<<10
 }
 
 func (s *inspection) checkSizes(_ context.Context, report *Report) error {
@@ -65,31 +37,62 @@ func (s *inspection) checkSizes(_ context.Context, report *Report) error {
 		if i == 0 {
 			least = minimum{cores: 4, gib: 16}
 		}
-		size, found := findSize(sizes, p.VMSize)
+		size, found := stamp.FindSize(sizes, p.VMSize)
 		if !found {
 			// In the newer series, the number in the name counts the cores.
 			size.NumberOfCores, _ = strconv.Atoi(firstNumber.FindString(p.VMSize))
 		}
 		path, nearest := p.path+".vmSize", nearestSizes(sizes, p.Pool, least, size.NumberOfCores)
 		switch {
+		case (stamp.Size{Name: p.VMSize}).WindowsOnly():
+			s.refuseWindowsOnly(p, nearest, report)
 		case !found:
 			report.Problems.Addf(path, "this stamp has no %q; %s", p.VMSize, nearest)
 		case !least.metBy(size):
 			report.Problems.Addf(path, "%s has %d cores and %g GiB, under OpenShift's minimum of %d and %d; %s",
-				p.VMSize, size.usableCores(), float64(size.MemoryInMB)/1024, least.cores, least.gib, nearest)
-		case !size.takes(p.DiskType):
+				p.VMSize, size.UsableCores(), float64(size.MemoryInMB)/1024, least.cores, least.gib, nearest)
+		case !size.Takes(p.DiskType):
 			report.Problems.Addf(path, "%s takes no %s disk; %s", p.VMSize, p.DiskType, nearest)
+		default:
+			s.checkDataDisks(p, size, report)
 		}
 	}
 	return nil
 }
 
-// nearestSizes suggests sizes that would do: by cores first, then by spelling.
-func nearestSizes(sizes []vmSize, p spec.Pool, least minimum, cores int) string {
+// refuseWindowsOnly only warns of a pool that an earlier version of this program has given that size.
+func (s *inspection) refuseWindowsOnly(p pool, nearest string, report *Report) {
+	machines, _ := s.machines() // the quota's check reports the error
+	list := &report.Problems
+	if slices.ContainsFunc(machines, func(vm spec.Pool) bool { return s.isIn(p.Pool, vm.Name) && strings.EqualFold(vm.VMSize, p.VMSize) }) {
+		list = &report.Warnings
+	}
+	list.Addf(p.path+".vmSize", "%s has a GPU that only Windows can use; %s", p.VMSize, nearest)
+}
+
+func (s *inspection) checkDataDisks(p pool, size stamp.Size, report *Report) {
+	disks, path := s.DataDisks[p.Name], p.path+".dataDisks"
+	switch most := size.MaxDataDiskCount; {
+	case len(disks) == 0:
+	case most > 0 && len(disks) > most:
+		report.Problems.Addf(path, "has %d disks, and %s takes %d", len(disks), size.Name, most)
+	case slices.ContainsFunc(disks, func(disk spec.DataDisk) bool { return !size.Takes(disk.Type) }):
+		report.Problems.Addf(path, "%s takes no %s disk; set the type to %s, or choose another size", size.Name, spec.PremiumDisk, spec.StandardDisk)
+	case p.MachineAPI && !s.live && !release.Version(s.Release).AtLeast("4.17"):
+		report.Problems.Addf(path, "the Machine API of %s leaves them out on a stamp; use managedBy: pulumi, or 4.17 or later", s.Release)
+	case len(disks) == most:
+		report.Warnings.Addf(path, "takes all %d disks of %s, so no persistent volume can be attached to these nodes", most, size.Name)
+	}
+}
+
+// nearestSizes suggests sizes that would do: by cores first, then by spelling. It suggests a GPU only in place of one.
+func nearestSizes(sizes []stamp.Size, p spec.Pool, least minimum, cores int) string {
 	distance := map[string]int{}
+	wantsGPU := stamp.Size{Name: p.VMSize}.GPUs() > 0
 	var suitable []string
 	for _, size := range sizes {
-		if least.metBy(size) && size.takes(p.DiskType) && size.usableCores() == size.NumberOfCores {
+		alike := size.GPUs() > 0 == wantsGPU && !size.WindowsOnly()
+		if alike && least.metBy(size) && size.Takes(p.DiskType) && size.UsableCores() == size.NumberOfCores {
 			suitable = append(suitable, size.Name)
 			distance[size.Name] = max(size.NumberOfCores-cores, cores-size.NumberOfCores)
 		}

@@ -40,6 +40,9 @@ func (v Version) Minor() Minor {
 	return found
 }
 
+// AtLeast reports whether a version is of a minor release, such as 4.22, or of a later one.
+func (v Version) AtLeast(minor string) bool { return !v.minorBefore(minor) }
+
 func (v Version) minorBefore(name string) bool {
 	return semver.Compare("v"+v.MinorName(), "v"+name) < 0
 }

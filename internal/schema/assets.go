@@ -60,3 +60,21 @@ type InstallAssetsState struct {
 	RootCACertificate string `pulumi:"rootCaCertificate"`
 	RootCAKey         string `pulumi:"rootCaKey" secret:"always"`
 }
+
+// BootImage gives a live cluster's new VMs the image of the release that it runs.
+type BootImage struct {
+	API           API    `pulumi:"api" change:"ignore: it only says how to reach the cluster"`
+	InfraID       string `pulumi:"infraId" change:"ignore: the Identity fixes it"`
+	ResourceGroup string `pulumi:"resourceGroup" change:"ignore: the Identity fixes it"`
+	// Tags hold the owner ID.
+	Tags map[string]string `pulumi:"tags" change:"update"`
+	// Installed and Release are what the install began with. Given is the stack file's image.
+	Installed spec.Image `pulumi:"installed" change:"ignore: it is only the starting point"`
+	Release   string     `pulumi:"release" change:"ignore: the Identity fixes it"`
+	Given     spec.Image `pulumi:"given" change:"update"`
+	// Version is here so that the preview of an upgrade shows this step, which can tell its work only afterwards.
+	Version string `pulumi:"version" change:"update"`
+	// KeepInstalled spares the install's image, which Pulumi could not forget while it is protected.
+	KeepInstalled bool   `pulumi:"keepInstalled" change:"ignore: the work that it leads to is compared"`
+	Timeout       string `pulumi:"timeout" change:"ignore: it only bounds a wait"`
+}

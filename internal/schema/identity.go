@@ -23,8 +23,9 @@ type Identity struct {
 	// Fixed holds, by config path, further settings that an installed cluster cannot change.
 	Fixed map[string]string `pulumi:"fixed" change:"refuse"`
 
-	Installer string     `pulumi:"installer" change:"ignore: only its release counts, and only until the install begins"`
-	Image     spec.Image `pulumi:"image" change:"ignore: the facts follow it until the image exists, and then it draws a warning"`
+	Installer   string     `pulumi:"installer" change:"ignore: only its release counts, and only until the install begins"`
+	Image       spec.Image `pulumi:"image" change:"ignore: the facts follow it until the image exists, and then it draws a warning"`
+	FollowImage bool       `pulumi:"followImage" change:"ignore: it only silences that warning"`
 	// Resolvers names the VMs' DNS servers. It tells nothing if it is empty, as in an older state.
 	Resolvers string `pulumi:"resolvers" change:"ignore: it counts only during bootstrap, as one more restart among the facts"`
 	// Assets holds, by config path, a digest of each further setting that goes into the install assets.

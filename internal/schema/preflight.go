@@ -4,15 +4,16 @@ import "github.com/openshift-azurestack/openshift-azurestack/spec"
 
 // Preflight describes the install for checks against the stamp.
 type Preflight struct {
-	InfraID           string        `pulumi:"infraId" change:"ignore: every run checks it"`
-	ResourceGroup     string        `pulumi:"resourceGroup" change:"ignore: every run checks it"`
-	OwnerID           string        `pulumi:"ownerId" change:"ignore: every run checks it"`
-	Release           string        `pulumi:"release" change:"ignore: every run checks it"`
-	Image             spec.Image    `pulumi:"image" change:"ignore: every run checks it"`
-	Topology          spec.Topology `pulumi:"topology" change:"ignore: every run checks it"`
-	ZoneResourceGroup string        `pulumi:"zoneResourceGroup" change:"ignore: every run checks it"`
-	RestrictsAPI      bool          `pulumi:"restrictsApi" change:"ignore: every run checks it"`
-	SharedGroup       bool          `pulumi:"sharedGroup" change:"ignore: every run checks it"`
+	InfraID           string                     `pulumi:"infraId" change:"ignore: every run checks it"`
+	ResourceGroup     string                     `pulumi:"resourceGroup" change:"ignore: every run checks it"`
+	OwnerID           string                     `pulumi:"ownerId" change:"ignore: every run checks it"`
+	Release           string                     `pulumi:"release" change:"ignore: every run checks it"`
+	Image             spec.Image                 `pulumi:"image" change:"ignore: every run checks it"`
+	Topology          spec.Topology              `pulumi:"topology" change:"ignore: every run checks it"`
+	DataDisks         map[string][]spec.DataDisk `pulumi:"dataDisks" change:"ignore: every run checks it"`
+	ZoneResourceGroup string                     `pulumi:"zoneResourceGroup" change:"ignore: every run checks it"`
+	RestrictsAPI      bool                       `pulumi:"restrictsApi" change:"ignore: every run checks it"`
+	SharedGroup       bool                       `pulumi:"sharedGroup" change:"ignore: every run checks it"`
 	// NoRecords says that no zone is used, and PinnedIngress that the router's address is chosen ahead.
 	NoRecords     bool `pulumi:"noRecords" change:"ignore: every run checks it"`
 	PinnedIngress bool `pulumi:"pinnedIngress" change:"ignore: every run checks it"`

@@ -9,6 +9,8 @@ type Roster struct {
 
 // The kinds of a Roster's entries.
 const (
+	// EntryDataDisk has a star in its name for the disks of a MachineSet.
+	EntryDataDisk     = "dataDisk/"
 	EntryMachine      = "machine/"
 	EntryMachineSet   = "machineSet/"
 	EntryPlacement    = "placement/"

@@ -32,6 +32,8 @@ const (
 	TypeGuard             = "openshift:index:Guard"
 	TypeBootstrap         = "openshift:index:Bootstrap"
 	TypeBootstrapComplete = "openshift:index:BootstrapComplete"
+	TypeMasterMaintenance = "openshift:index:MasterMaintenance"
+	TypeBootImage         = "openshift:index:BootImage"
 	TypeNode              = "openshift:index:Node"
 	TypeClusterReady      = "openshift:index:ClusterReady"
 	TypeClusterSettings   = "openshift:index:ClusterSettings"

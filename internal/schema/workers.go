@@ -49,6 +49,8 @@ type MachineSet struct {
 	API     API       `pulumi:"api" change:"ignore: it only says how to reach the cluster"`
 	InfraID string    `pulumi:"infraId" change:"refuse"`
 	Pool    spec.Pool `pulumi:"pool" change:"update"`
+	// OwnerID tells the cluster's own boot images, of which the set gets the newest.
+	OwnerID string `pulumi:"ownerId" change:"ignore: the Identity fixes it"`
 	// ProviderSpec is an AzureMachineProviderSpec as JSON, without its location. An older state lacks it.
 	ProviderSpec string            `pulumi:"providerSpec" change:"ignore: it is compared only if the state has it, so that a newer program updates no set"`
 	Labels       map[string]string `pulumi:"labels" change:"update"`
@@ -75,6 +77,9 @@ type VMQuery struct {
 type VMTemplate struct {
 	Names  []string     `pulumi:"names"`
 	Inputs property.Map `pulumi:"inputs"`
+	// LUNs are those of their own data disks. Subnet, if set, names the one that their NICs are in.
+	LUNs   []int  `pulumi:"luns"`
+	Subnet string `pulumi:"subnet"`
 }
 
 // VMComparison is the answer to a VMQuery.

@@ -106,10 +106,14 @@ func (c *Client) IsLate(ctx context.Context, vmID string, err error) bool {
 
 // AwaitBoot waits for the end of a create that another run began, which the stamp's own limit bounds.
 func (c *Client) AwaitBoot(ctx context.Context, vmID string) (InstanceView, error) {
+	return c.awaitView(ctx, vmID, func(view InstanceView) bool { return view.Boot() != Booting })
+}
+
+func (c *Client) awaitView(ctx context.Context, vmID string, done func(InstanceView) bool) (InstanceView, error) {
 	const shortestPause, longestPause = 250 * time.Millisecond, 30 * time.Second
 	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
 		view, err := c.View(ctx, vmID)
-		if err != nil || view.Boot() != Booting {
+		if err != nil || done(view) {
 			return view, err
 		}
 		select {

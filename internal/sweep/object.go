@@ -7,6 +7,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // object is a resource, with all that a decision about it rests on.
@@ -47,6 +48,11 @@ func (o object) holds(other object) bool {
 func (o object) isVolume() bool { return o.Is(armtype.Disk) && !o.system }
 
 func (o object) isSystemDisk() bool { return o.Is(armtype.Disk) && o.system }
+
+// isDataDiskOf reports whether a disk is named as one of those that a pool gives a VM.
+func (o object) isDataDiskOf(vm object) bool {
+	return o.isVolume() && strings.EqualFold(names.VMOfDataDisk(o.Name), vm.Name)
+}
 
 func (o object) madeByDriver() bool { return o.Tags.Get(createdByTag) == diskDriver }
 

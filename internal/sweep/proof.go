@@ -64,7 +64,7 @@ func (c Claim) isPartOf(o, vm object) bool {
 		c.Cluster.AvailabilitySet(names.Basic, names.Master),
 		c.Cluster.AvailabilitySet(names.Standard, names.Master),
 		c.Cluster.AvailabilitySet(names.Standard, names.Worker))
-	return ownSet || o.Is(armtype.NIC) || o.isSystemDisk() || o.isVolume() && o.madeByDriver()
+	return ownSet || o.Is(armtype.NIC) || o.isSystemDisk() || o.isDataDiskOf(vm) || o.isVolume() && o.madeByDriver()
 }
 
 // isServiceBalancerOf knows the balancer that the cloud controller makes for a public Service where we made none.

@@ -8,6 +8,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Answer is what a cluster has said of its disks and snapshots.
@@ -94,7 +95,7 @@ func (s Storage) retains(o object) bool {
 	switch {
 	case o.listing != nil:
 		return o.listing.Retain
-	case s.allListed && !o.isSystemDisk():
+	case s.allListed && !o.isSystemDisk() && names.VMOfDataDisk(o.Name) == "":
 		// Under the policy Delete, a disk goes before its PersistentVolume does. So one that has outlived it was retained.
 		return true
 	}

@@ -50,6 +50,9 @@ var credentialParameter = regexp.MustCompile(`(?i)^(` +
 // SameFile reports whether two locations differ at most in their credentials, as they do after a SAS is renewed.
 func SameFile(a, b string) bool { return withoutCredentials(a) == withoutCredentials(b) }
 
+// Fingerprint is the same for two locations if they are the SameFile, and holds no secret.
+func Fingerprint(location string) string { return fingerprint(withoutCredentials(location)) }
+
 func withoutCredentials(location string) string {
 	u, err := url.Parse(location)
 	if err != nil || u.Host == "" {

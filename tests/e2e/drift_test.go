@@ -117,7 +117,7 @@ func (d *drifting) afterARefresh(t *testing.T) {
 	d.Inspect(func(cloud *arm.Cloud, _ *guest.World) {
 		arm.Get[*arm.VM](cloud, resized.ID).Properties.HardwareProfile.VMSize = "Standard_DS12_v2"
 	})
-	markPointer(t, d.Stack, "a new pointer must not replace the resized worker unseen")
+	markPointer(t, d.Stack, names.Worker, "a new pointer must not replace the resized worker unseen")
 
 	d.Edit(strings.Replace(driftPools, "managedBy", "labels: {a: b}, managedBy", 1))
 	output := d.Up()

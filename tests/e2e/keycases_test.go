@@ -13,8 +13,10 @@ import (
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/blob"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -41,7 +43,7 @@ func refusedKeys() []keyBatch {
 			fixed("network.serviceCidr", "172.31.0.0/16"),
 			fixed("network.loadBalancerSku", "Basic"),
 			fixed("dns.zoneResourceGroup", "other"),
-			fixed("controlPlane.vmSize", "Standard_DS5_v2"),
+
 			fixed("controlPlane.diskSizeGB", "256"),
 			fixed("controlPlane.faultDomains", "1"),
 			fixed("registry.storage", "blob"),
@@ -55,6 +57,7 @@ func refusedKeys() []keyBatch {
 			fixed("controlPlane.replicas", "5"),
 			fixed("controlPlane.diskType", "Standard_LRS"),
 			{keys: "network.ingressAddress", edit: "network: {ingressAddress: 10.0.200.1}", says: "network.ingressAddress: "},
+			{keys: "workers[].subnet", edit: "workers: [{name: worker, subnet: other}]", says: "workers[0].subnet: needs network.existing"},
 			{keys: "stamp.domain", edit: "stamp: {domain: other.test}", says: "stamp.domain: gives"},
 		}},
 		{name: "another stamp", refused: true, cases: []keyCase{fixed("stamp.armEndpoint", "https://management.west.stamp.test")}},
@@ -158,6 +161,7 @@ func valueCases(t *testing.T, s *rig.Stack) []keyCase {
 		{keys: "network.sshAllowedCidrs", edit: "network: {sshAllowedCidrs: [192.0.2.0/24]}", where: onStamp, found: "192.0.2.0/24"},
 		{keys: "network.dnsServers", edit: "network: {dnsServers: [192.0.2.53]}", where: onStamp, found: "192.0.2.53"},
 		{keys: "image.source image.sha256", edit: "image: {source: other.vhd, sha256: " + strings.Repeat("a", 64) + "}", says: "image: has no effect"},
+		{keys: "controlPlane.vmSize", edit: "controlPlane: {vmSize: Standard_DS13_v2}", where: onStamp, found: "Standard_DS13_v2", says: "one at a time, to become"},
 		{keys: "preflight.skip", edit: "preflight: {skip: [clock]}", where: inState, found: `"skip":["clock"]`},
 		{keys: "timeouts.bootstrap", edit: "timeouts: {bootstrap: 3m1s}", where: inState, found: `"3m1s"`},
 		{keys: "timeouts.node", edit: "timeouts: {node: 3m2s}", where: inState, found: `"drainTimeout":"3m2s"`},
@@ -167,13 +171,17 @@ func valueCases(t *testing.T, s *rig.Stack) []keyCase {
 		{
 			keys: "workers[].name workers[].replicas workers[].managedBy",
 			edit: `workers: [
-  {name: worker, replicas: 1, vmSize: Standard_DS12_v2, diskSizeGB: 200, diskType: Standard_LRS, labels: {tier: db}, taints: [{key: db, value: only, effect: PreferNoSchedule}]},
-  {name: edge, replicas: 1, managedBy: machine-api, role: infra}]`,
+  {name: worker, replicas: 1, vmSize: Standard_DS12_v2, diskSizeGB: 200, diskType: Standard_LRS, labels: {tier: db}, taints: [{key: db, value: only, effect: PreferNoSchedule}],
+   maxUnavailable: 2, dataDisks: [{lun: 7, sizeGB: 77, type: Standard_LRS}]},
+  {name: edge, managedBy: machine-api, role: infra, autoscale: {min: 1, max: 2}}]`,
 			where: "nodes/", found: infra + "-edge-x0000",
 		},
 		{keys: "workers[].vmSize", where: onStamp, found: "Standard_DS12_v2"},
 		{keys: "workers[].diskSizeGB", where: onStamp, found: `"diskSizeGB":200`},
 		{keys: "workers[].diskType", where: onStamp, found: `worker-0_OSDisk","storageAccountType":"Standard_LRS"`},
+		{keys: "workers[].maxUnavailable", where: inState, found: `"maxUnavailable":2`},
+		{keys: "workers[].autoscale.min workers[].autoscale.max", where: "machineautoscalers/", found: `"maxReplicas":2,"minReplicas":1`},
+		{keys: "workers[].dataDisks[].lun workers[].dataDisks[].sizeGB workers[].dataDisks[].type", where: onStamp, found: `"diskSizeGB":77`},
 		{keys: "workers[].labels", where: "nodes/", found: `"tier":"db"`},
 		{keys: "workers[].taints[].key workers[].taints[].value workers[].taints[].effect", where: "nodes/", found: `{"effect":"PreferNoSchedule","key":"db","value":"only"}`},
 		{keys: "workers[].role", where: "ingresscontrollers/", found: "node-role.kubernetes.io/infra"},
@@ -225,6 +233,8 @@ func fileCases(t *testing.T, s *rig.Stack) []keyCase {
 			where: where, found: lineOf(pair.Cert),
 		}
 	}
+	s.SeedAccount("images", "images")
+	blobURL := s.SeedBlob("images", "/vhd/a.vhd", blob.Page, rhcos.VHD())
 	update, signature := mirrored(t, "4.21.1")
 	return []keyCase{
 		{keys: "stamp.caBundleFile", edit: "stamp: {caBundle: null, caBundleFile: " + file(append(stampCA(t, s), stamp...)) + "}", where: bundleKey, found: lineOf(stamp)},
@@ -249,6 +259,10 @@ func fileCases(t *testing.T, s *rig.Stack) []keyCase {
 		{keys: "dns.mode dns.publishRecords", edit: "dns: {mode: node, publishRecords: true}", where: "machineconfigs/", found: "99-worker-azurestack-dns"},
 		{keys: "dns.forwarders", edit: "dns: {forwarders: {corp.test: [192.0.2.54]}}", where: "machineconfigs/", found: "192.0.2.54"},
 		{keys: "dns.overrides", edit: "dns: {overrides: {wiki.site.test: 192.0.2.80}}", where: "machineconfigs/", found: "192.0.2.80"},
-		{keys: "image.blobUrl", edit: "image: {source: null, sha256: null, blobUrl: 'https://images.blob.east.stamp.test/vhd/a.vhd'}", says: "image: has no effect"},
+		{
+			keys:  "image.blobUrl image.followCluster",
+			edit:  "image: {source: null, sha256: null, followCluster: true, blobUrl: '" + blobURL + "'}",
+			where: onStamp, found: blobURL, says: "not known to be the cluster's RHCOS",
+		},
 	}
 }

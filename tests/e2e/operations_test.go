@@ -20,6 +20,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/certs"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/tests/rig"
 )
 
@@ -38,9 +39,9 @@ func forbidEviction(s *rig.Stack) {
 	})
 }
 
-// markPointer adds a file to the workers' pointer config, so that the cluster's is no longer the installer's.
-func markPointer(t *testing.T, s *rig.Stack, text string) {
-	const userData = "secrets/openshift-machine-api/worker-user-data"
+// markPointer adds a file to a role's pointer config, so that the cluster's is no longer the installer's.
+func markPointer(t *testing.T, s *rig.Stack, role, text string) {
+	userData := "secrets/openshift-machine-api/" + role + "-user-data"
 	secret := rig.Object[corev1.Secret](s.Stamp, userData)
 	pointer, err := ignition.Parse(secret.Data["userData"])
 	require.NoError(t, err)
@@ -66,7 +67,7 @@ func TestScalingAndResizing(t *testing.T) {
 	s.Up()
 
 	s.Step(t, "new nodes join from the live pointer, and a budget holds the old one", func(t *testing.T) {
-		markPointer(t, s, "live")
+		markPointer(t, s, names.Worker, "live")
 		forbidEviction(s)
 		s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 1m}}`)
 		assert.Contains(t, s.Fail("up", "--skip-preview"), "pod default/database-0 stays")
@@ -83,7 +84,7 @@ func TestScalingAndResizing(t *testing.T) {
 	})
 
 	s.Step(t, "a new size replaces the nodes one at a time", func(t *testing.T) {
-		markPointer(t, s, "later")
+		markPointer(t, s, names.Worker, "later")
 		s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS12_v2, labels: {c: d}}]`)
 		s.Run("up")
 		s.RequireHealthy("new-0", "new-1", "new-2")
@@ -206,8 +207,8 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 
 	s.Step(t, "what would take the masters is refused without a write", func(t *testing.T) {
 		assert.Empty(t, s.WritesDuring(func() {
-			s.Edit(`{controlPlane: {vmSize: Standard_DS13_v2}, cluster: {baseDomain: other.test}}`)
-			assert.Regexp(t, `(?s)cluster.baseDomain: is "other.test".*controlPlane.vmSize: is "Standard_DS13_v2"`, s.Fail("preview"))
+			s.Edit(`{controlPlane: {diskSizeGB: 256}, cluster: {baseDomain: other.test}}`)
+			assert.Regexp(t, `(?s)cluster.baseDomain: is "other.test".*controlPlane.diskSizeGB: is "256"`, s.Fail("preview"))
 			s.Edit(`{controlPlane: null, cluster: {baseDomain: example.test}, stamp: {armEndpoint: management.west.stamp.test}}`)
 			assert.Contains(t, s.Fail("preview"), "a cluster cannot move")
 			s.Edit(`stamp: {armEndpoint: management.east.stamp.test}`)
@@ -232,11 +233,11 @@ func TestTheControlPlaneIsGuardedAndDriftRepaired(t *testing.T) {
 	s.Step(t, "a lost master is made again only when asked", func(t *testing.T) {
 		s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-1"))
 		assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), `"A lost master"`)
-		s.SetObject("nodes/"+infra+"-master-1", nil)
 		s.Edit(`controlPlane: {rebuild: [1]}`)
 		s.Up()
 		s.Edit(`controlPlane: null`)
 		s.Up()
+		s.RequireMastersAtWork()
 		s.RequireHealthy("worker-0", "worker-1")
 	})
 }

@@ -18,6 +18,7 @@ func TestEachComponentHasItsChildren(t *testing.T) {
 		"RhcosImage c1":       {"VhdUpload c1-vhd", "Image c1"},
 		"AvailabilitySets c1": {"AvailabilitySet c1_control-plane-as", "AvailabilitySet c1_worker-as"},
 		"ControlPlane c1": {
+			"MasterMaintenance c1",
 			"VirtualMachine c1-master-0", "VirtualMachine c1-master-1", "VirtualMachine c1-master-2",
 			"NetworkInterface c1-master-0-nic", "NetworkInterface c1-master-1-nic", "NetworkInterface c1-master-2-nic",
 		},

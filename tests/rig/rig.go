@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
@@ -45,6 +46,10 @@ type Request struct {
 func (r Request) Writes() bool {
 	asks := strings.Contains(r.URL, "/oauth2/") || strings.Contains(r.URL, "/listKeys") || strings.Contains(r.URL, "/checkNameAvailability") ||
 		strings.Contains(r.URL, "dryRun=All")
+	// A command in a pod is a GET, whatever it does.
+	if strings.Contains(r.URL, "command=remove") {
+		return true
+	}
 	return !asks && r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodConnect
 }
 
@@ -59,7 +64,10 @@ func Start(t testing.TB, options emulator.Options) *Stamp {
 	var err error
 	s.Stamp, err = emulator.Start(options)
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, s.Close()) })
+	t.Cleanup(func() {
+		assert.Empty(t, s.TakeOutages(), "etcd must keep its quorum")
+		require.NoError(t, s.Close())
+	})
 	s.region = strings.Split(s.Endpoint(), ".")[1]
 	return s
 }

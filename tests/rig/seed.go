@@ -44,7 +44,7 @@ func (s *Stamp) SeedZone(group, name string) string {
 	return id
 }
 
-// SeedNetwork makes the VNet net/site, 10.7.0.0/16, which the workstation has a route to. Its subnets are masters and workers.
+// SeedNetwork makes the VNet net/site, 10.7.0.0/16, which the workstation has a route to. Its subnets are masters, workers and storage.
 func (s *Stamp) SeedNetwork() {
 	id := ID("net", arm.TypeVNet, "site")
 	vnet := &arm.VNet{Envelope: arm.Envelope{Tags: map[string]string{emulator.RoutedTag: "yes"}}}
@@ -52,6 +52,7 @@ func (s *Stamp) SeedNetwork() {
 	vnet.Properties.Subnets = []arm.Part[arm.Subnet]{
 		{Name: "masters", Properties: arm.Subnet{AddressPrefix: netip.MustParsePrefix("10.7.0.0/24")}},
 		{Name: "workers", Properties: arm.Subnet{AddressPrefix: netip.MustParsePrefix("10.7.1.0/24")}},
+		{Name: "storage", Properties: arm.Subnet{AddressPrefix: netip.MustParsePrefix("10.7.2.0/24")}},
 	}
 	s.Seed(id, vnet)
 	nic := &arm.NIC{}

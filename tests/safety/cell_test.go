@@ -92,11 +92,12 @@ func (c cell) run(t *testing.T, s *site) (outcome string) {
 	return outcome
 }
 
-// precious lists the masters with their NICs and disks, the volumes, and the registry's account.
+// precious lists the masters with their NICs and disks, the volumes and data disks, and the registry's account.
 func (tr *trial) precious() []string {
 	return slices.DeleteFunc(tr.Inventory(), func(id string) bool {
 		isMasters := strings.Contains(id, "-master-") && !strings.Contains(id, "/availabilitySets/")
-		return !isMasters && !strings.Contains(id, "/disks/pvc-") && !strings.HasSuffix(id, "/"+names.Cluster(rig.Infra).RegistryAccount())
+		isData := strings.Contains(id, "/disks/pvc-") || names.VMOfDataDisk(id) != ""
+		return !isMasters && !isData && !strings.HasSuffix(id, "/"+names.Cluster(rig.Infra).RegistryAccount())
 	})
 }
 

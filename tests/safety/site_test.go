@@ -25,11 +25,12 @@ const (
 	stackFile = `
 dns: {mode: node, publishRecords: true}
 registry: {storage: blob}
+image: {followCluster: true}
 cluster: {secrets: [{namespace: default, name: site, data: {a: b}}]}
 timeouts: {node: 3m, cluster: 3m}
 ` + pools
-	pools       = `workers: [{name: worker, replicas: 2}, {name: infra, role: infra, replicas: 2, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
-	smallerPool = `workers: [{name: worker, replicas: 1}, {name: infra, role: infra, replicas: 2, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
+	pools       = `workers: [{name: worker, replicas: 2, dataDisks: [{lun: 0, sizeGB: 8}]}, {name: infra, role: infra, autoscale: {min: 2, max: 3}, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
+	smallerPool = `workers: [{name: worker, replicas: 1, dataDisks: [{lun: 0, sizeGB: 8}]}, {name: infra, role: infra, autoscale: {min: 2, max: 3}, managedBy: machine-api, taints: [{key: infra, effect: NoSchedule}]}]`
 )
 
 var profile = arm.Profile{Quotas: map[string]int{arm.QuotaCores: 200}}

@@ -12,7 +12,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
-const lostMaster = `if it is lost, see "A lost master" in docs/operations.md`
+const lostMaster = `if it is lost, see "A lost master" in docs/masters.md`
 
 // masterOf returns the cluster that a VM is a master of. The name serves where somebody has removed the role tag.
 func masterOf(vm string, tags stamp.Tags) (_ names.Cluster, isMaster bool) {
@@ -22,6 +22,7 @@ func masterOf(vm string, tags stamp.Tags) (_ names.Cluster, isMaster bool) {
 }
 
 // refuseLateMaster keeps a master from being made unasked, since it would not join etcd by itself.
+// One that is asked for is made by the MasterMaintenance, and only taken over here.
 func refuseLateMaster(ctx context.Context, call *provider.Call) error {
 	vm, group, tags := property.Text(call.Inputs, "vmName"), property.Text(call.Inputs, "resourceGroupName"), tagsOf(call.Inputs)
 	cluster, isMaster := masterOf(vm, tags)
@@ -31,27 +32,14 @@ func refuseLateMaster(ctx context.Context, call *provider.Call) error {
 	return call.RefuseIfLive(ctx, group, cluster, fmt.Sprintf("refusing to create or replace %s, a master of a live cluster; %s", vm, lostMaster))
 }
 
-// refuseNeedlessRebuild is for a master that is asked to be rebuilt while its VM exists. The run would wait in vain for it to join.
-func refuseNeedlessRebuild(ctx context.Context, call *provider.Call) error {
-	if !call.Declared || tagsOf(call.Inputs).Get(names.RebuildTag) == "" || tagsOf(call.OldInputs).Get(names.RebuildTag) != "" {
-		return nil
-	}
-	c, err := call.Stamp(ctx)
-	if err != nil {
-		return err
-	}
-	if live, err := find(ctx, c, call.ID); err != nil || live == nil {
-		return err
-	}
-	return fmt.Errorf("controlPlane.rebuild: the VM %s still exists, and this program never deletes a live cluster's master. "+
-		"If only its Node is gone, restart the VM and it registers again; %s", armid.Name(call.ID), lostMaster)
-}
-
 // requireBootstrap covers a cluster that has lost all its masters, and so no longer looks live.
 func requireBootstrap(ctx context.Context, c *stamp.Client, id string, call *provider.Call) error {
 	tags := tagsOf(call.Inputs)
 	cluster, isMaster := masterOf(armid.Name(id), tags)
-	if !isMaster || !call.Guarded || tags.Get(names.RebuildTag) != "" {
+	if isMaster && tags.Get(names.RebuildTag) != "" {
+		return fmt.Errorf("refusing to create %s, since controlPlane.rebuild has not had it rebuilt in this run; %s", armid.Name(id), lostMaster)
+	}
+	if !isMaster || !call.Guarded {
 		return nil
 	}
 	if exists, err := c.HasVM(ctx, armid.GroupOf(id), cluster.Bootstrap()); err != nil || exists {
@@ -61,7 +49,7 @@ func requireBootstrap(ctx context.Context, c *stamp.Client, id string, call *pro
 		`if its install never finished, see "Begin the install again" in docs/troubleshooting.md`, armid.Name(id))
 }
 
-// keepMaster makes no exception for controlPlane.rebuild: a master that still exists may be a member of etcd.
+// keepMaster makes no exception for controlPlane.rebuild. Only the MasterMaintenance asks etcd, and so may delete a master.
 func keepMaster(ctx context.Context, call *provider.Call, id string, inputs object) error {
 	cluster, isMaster := masterOf(armid.Name(id), tagsOf(inputs))
 	if !isMaster {

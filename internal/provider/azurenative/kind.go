@@ -25,7 +25,7 @@ type kind struct {
 type hooks struct {
 	// mayCreate runs in Check, before a create or a replacement.
 	mayCreate func(ctx context.Context, call *provider.Call) error
-	// spare may find that some of a Diff's changes need no replacement after all.
+	// spare corrects which of a Diff's changes need a replacement, where the row alone cannot tell.
 	spare func(ctx context.Context, call *provider.Call, changes []provider.Change) ([]provider.Change, error)
 	// mayLose runs before a replacement is planned, and before a deletion that is not part of a whole destroy.
 	mayLose func(ctx context.Context, call *provider.Call, id string, inputs object) error

@@ -57,6 +57,9 @@ func (k *kind) lookAtGone(call *provider.Call) ([]provider.Change, error) {
 	switch {
 	case k.holdsACluster(call):
 		return nil, clusterGone(call.ID)
+	case tagsOf(call.Inputs).Get(names.RebuildTag) != "":
+		// The MasterMaintenance has said what becomes of it.
+		return nil, nil
 	case k.SetOnlyAtCreation() && !isWorker(call.Inputs):
 		call.Warn("drift: " + name + " is gone from the stamp; run `pulumi up --refresh`")
 		return nil, nil
@@ -86,13 +89,19 @@ func (k *kind) fixedDrift(recorded, live object) []string {
 
 func (k *kind) warnOfFixedDrift(call *provider.Call, live object) {
 	// Once the stack file has followed, nothing is amiss.
-	paths := slices.DeleteFunc(k.fixedDrift(call.OldInputs, live), func(path string) bool { return k.Shows(live, call.Inputs, path) })
+	paths := slices.DeleteFunc(k.fixedDrift(call.OldInputs, live), func(path string) bool {
+		// A master's size is the MasterMaintenance's to report.
+		return k.Shows(live, call.Inputs, path) || path == "hardwareProfile.vmSize" && !isWorker(call.Inputs)
+	})
 	if len(paths) == 0 {
 		return
 	}
 	remedy := "this program cannot change that, so set it back by hand"
-	if isWorker(call.Inputs) {
+	switch {
+	case isWorker(call.Inputs):
 		remedy = "put the same in the stack file, or have `up --refresh` replace the VM"
+	case k.Name == armtype.Disk:
+		remedy = "put the same in workers[].dataDisks once every disk with that LUN has it"
 	}
 	call.Warn(fmt.Sprintf("drift: %s was changed on the stamp, in %s; %s", armid.Name(call.ID), strings.Join(paths, ", "), remedy))
 }

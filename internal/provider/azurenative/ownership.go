@@ -45,7 +45,7 @@ func ownershipOf(live, inputs, outputs object) ownership {
 // incarnation tells one object from the next of the same name, for the types that a stamp gives such a field.
 func incarnation(value any) string {
 	fields, _ := value.(object)
-	return cmp.Or(property.Text(fields, "vmId"), property.Text(fields, "resourceGuid"), property.Text(fields, "creationTime"))
+	return cmp.Or(property.Text(fields, "vmId"), property.Text(fields, "resourceGuid"), property.Text(fields, "uniqueId"), property.Text(fields, "creationTime"))
 }
 
 // tagsOf reads the tags or DNS metadata of inputs, or of a reply.

@@ -35,7 +35,8 @@ func Plugin() provider.Plugin {
 func specialCases(batch *vmBatch) map[string]hooks {
 	return map[string]hooks{
 		armtype.ResourceGroup: {delete: deleteGroup},
-		armtype.NIC:           {delete: deleteNIC},
+		armtype.NIC:           {spare: moveNIC, delete: deleteNIC},
+		armtype.Disk:          {mayCreate: refuseNewDisk, spare: spareDisk, mayLose: keepData, delete: deleteDisk},
 		armtype.Zone:          {delete: deleteZone},
 		armtype.VM: {
 			mayCreate:  refuseLateMaster,

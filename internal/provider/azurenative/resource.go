@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 // Create implements provider.Resource.
@@ -115,7 +117,7 @@ func (k *kind) claim(ctx context.Context, c *stamp.Client, id string, call *prov
 	case !k.mayAdopt(live, call.Inputs):
 		return nil, fmt.Errorf("%s %w; choose another name, or delete it", id, errForeign)
 	}
-	if k.Outdated(live, call.Inputs) || fromBeforeRestart(live, call.Inputs) {
+	if k.cannotServe(live, call.Inputs) {
 		return nil, k.removeIfAllowed(ctx, c, id, call)
 	}
 	return live, nil
@@ -127,4 +129,16 @@ func (k *kind) mayAdopt(live, inputs object) bool {
 		return k.Matches(live, inputs)
 	}
 	return tagsOf(inputs).Owner() != "" && ownershipOf(live, inputs, nil) == ours
+}
+
+// cannotServe reports whether a resource of ours that is in no state differs in what only its creation sets.
+func (k *kind) cannotServe(live, inputs object) bool {
+	// A rebuilt master is a member of etcd by now.
+	if tagsOf(inputs).Get(names.RebuildTag) != "" {
+		return false
+	}
+	if k.Name == armtype.VM && !hasDataDisks(live, inputs) {
+		return true
+	}
+	return k.Outdated(live, inputs) || fromBeforeRestart(live, inputs)
 }

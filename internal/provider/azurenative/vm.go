@@ -80,8 +80,7 @@ func deleteVM(ctx context.Context, c *stamp.Client, id string, call *provider.Ca
 // fromBeforeRestart reports whether a master that is in no state boots from assets that have since been replaced.
 func fromBeforeRestart(live, inputs object) bool {
 	wanted := tagsOf(inputs)
-	// A master is rebuilt only in a live cluster, where one that exists may be a member of etcd.
-	if wanted.Get(names.RestartsTag) == "" || wanted.Get(names.RebuildTag) != "" {
+	if wanted.Get(names.RestartsTag) == "" {
 		return false
 	}
 	return tagsOf(live).Get(names.RestartsTag) != wanted.Get(names.RestartsTag)
@@ -107,7 +106,7 @@ func awaitVM(ctx context.Context, c *stamp.Client, id string, call *provider.Cal
 
 // neverStarted reports whether a failed VM is no node, so that no driver can be attaching a disk to it.
 func neverStarted(ctx context.Context, c *stamp.Client, id string, live object) (bool, error) {
-	if disks, _ := property.Lookup(live, "properties.storageProfile.dataDisks").([]any); len(disks) > 0 {
+	if _, volumes := ownLUNs(live); volumes > 0 {
 		return false, nil
 	}
 	view, err := c.View(ctx, id)

@@ -5,16 +5,16 @@ import (
 	"fmt"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/bootimage"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/stamp"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/vhd"
 )
 
-const (
-	vhdContainer = "vhd"
-	vhdBlob      = "rhcos.vhd"
-)
+const vhdContainer = bootimage.Container
+
+var vhdBlob = bootimage.Blob(0)
 
 type uploadStep = provider.Step[schema.VhdUpload, schema.VhdUploadState]
 

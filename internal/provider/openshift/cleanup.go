@@ -62,6 +62,7 @@ func (cs *clusters) cleanUp(ctx context.Context, s cleanupStep) (none provider.N
 	}
 	c := cleaner{cleanupStep: s, clusters: cs, stamp: client}
 	byKind := map[string]func(context.Context, string) error{
+		schema.EntryDataDisk:     c.dataDisk,
 		schema.EntryMachine:      c.machine,
 		schema.EntryMachineSet:   c.machineSet,
 		schema.EntryPlacement:    c.placement,
@@ -123,6 +124,22 @@ func (c cleaner) machineSet(ctx context.Context, name string) error {
 		}
 		return api.RemoveMachineSet(ctx, set)
 	})
+}
+
+// dataDisk leaves one that is attached. Its VM was made only once the disk was in the state, so the engine deletes it.
+func (c cleaner) dataDisk(ctx context.Context, name string) error {
+	if strings.Contains(name, "*") {
+		return nil
+	}
+	id := c.id(armtype.Disk, name)
+	disk, err := stamp.Find[struct {
+		Tags      stamp.Tags
+		ManagedBy string
+	}](ctx, c.stamp, id)
+	if err != nil || disk == nil || disk.Tags.Owner() != c.In.OwnerID || disk.ManagedBy != "" || disk.Tags.Get(sweep.KeepTag) != "" {
+		return err
+	}
+	return c.stamp.Delete(ctx, id)
 }
 
 // placement is given "registry" for a cluster that has one.

@@ -46,6 +46,8 @@ func diffIdentity(ctx context.Context, s identityStep) (*provider.Change, error)
 	case stored.IdentityState == schema.Store(s.Out.Facts()).IdentityState:
 		// An older state has the SAS in plain text, where a diff of the image would show it.
 		return &provider.Change{Path: "signedImageUrl"}, nil
+	case stored.InstalledMasterSize != s.Out.InstalledMasterSize:
+		return &provider.Change{Path: "fixed"}, nil
 	case stored.Restarts == s.Out.Restarts && s.In.Image != s.Old.Image:
 		return &provider.Change{Path: "image"}, nil
 	case stored.Restarts == s.Out.Restarts:
@@ -98,6 +100,9 @@ func currentFacts(ctx context.Context, s identityStep) (spec.IdentityState, erro
 	}
 	if live && s.In.Installer != s.Old.Installer {
 		s.Warn("cluster.installer: has no effect on an installed cluster; to upgrade that, set cluster.version")
+	}
+	if was := s.Old.Fixed[masterSizeKey]; live && was != s.In.Fixed[masterSizeKey] {
+		facts.InstalledMasterSize = cmp.Or(facts.InstalledMasterSize, was)
 	}
 	facts.Image, err = currentImage(ctx, c, s, facts, live)
 	return facts, err

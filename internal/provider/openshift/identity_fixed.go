@@ -12,6 +12,9 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
+// masterSizeKey is among the fixed settings because earlier releases refused a change to it. See [spec.IdentityState.InstalledMasterSize].
+const masterSizeKey = "controlPlane.vmSize"
+
 // checkFixedSettings lets any setting change until the stamp holds something of the cluster.
 func checkFixedSettings(ctx context.Context, s identityStep) error {
 	c, err := s.Stamp(ctx)
@@ -59,7 +62,7 @@ func refuseChanges(s identityStep, live bool) error {
 		}
 		// A state from before a setting existed has nothing to hold it to.
 		was, recorded := s.Old.Fixed[path]
-		mayChange := !live && (strings.HasPrefix(path, "controlPlane.") || slices.Contains(onlyInAssets, path))
+		mayChange := path == masterSizeKey || !live && (strings.HasPrefix(path, "controlPlane.") || slices.Contains(onlyInAssets, path))
 		if recorded && !mayChange {
 			compare(path, was, s.In.Fixed[path])
 		}

@@ -24,13 +24,13 @@ func currentImage(ctx context.Context, c *stamp.Client, s identityStep, facts sp
 	case given.Source == "" || frozen.Source == "":
 	case vhd.SameFile(frozen.Source, given.Source):
 		frozen.Source = given.Source // it may have a renewed SAS
-	case live:
+	case live && !s.In.FollowImage:
 		uploaded, err := isUploaded(ctx, s.Call, group.Resource(armtype.StorageAccount, cluster.StorageAccount()))
 		if err != nil || !uploaded {
 			return given, err
 		}
 	}
-	if sameImage(s.Old.Image, given) {
+	if sameImage(s.Old.Image, given) || live && s.In.FollowImage {
 		return frozen, nil
 	}
 	image, err := stamp.Find[stamp.Resource](ctx, c, group.Resource(armtype.Image, cluster.Image()))
@@ -38,7 +38,7 @@ func currentImage(ctx context.Context, c *stamp.Client, s identityStep, facts sp
 		return frozen, err
 	}
 	if live || image != nil && !image.Failed() {
-		s.Warn("image: has no effect once the cluster's image exists; nodes take their OS from the cluster's release")
+		s.Warn("image: has no effect once the cluster's image exists, unless image.followCluster is set; nodes take their OS from the cluster's release")
 		return frozen, nil
 	}
 	return resolveImage(ctx, s.In)

@@ -11,6 +11,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/ignition"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
 )
 
 type joinStep = provider.Step[schema.JoinConfig, schema.JoinConfigState]
@@ -32,7 +33,7 @@ func (cs *clusters) diffJoinConfig(ctx context.Context, s joinStep) (*provider.C
 	// The program cannot see `--replace`, so a worker may be about to join although it lists none.
 	var host, current string
 	err := cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) error {
-		pointer, certificate, err := api.WorkerPointer(ctx)
+		pointer, certificate, err := api.Pointer(ctx, names.Worker)
 		if err != nil {
 			return err
 		}
@@ -58,26 +59,31 @@ func (cs *clusters) readJoinConfig(ctx context.Context, s joinStep) (state schem
 			return state, err
 		}
 	}
+	state.Ignition, err = awaitPointer(ctx, s.Call, api, wait, s.In, names.Worker)
+	return state, err
+}
+
+// awaitPointer returns the config that a new node of a role is to boot from.
+func awaitPointer(ctx context.Context, call *provider.Call, api *cluster.Client, wait *cluster.Wait, in schema.JoinConfig, role string) (string, error) {
 	var pointer []byte
 	var certificate *x509.Certificate
-	err = wait.For(ctx, "the workers' Ignition pointer", func(ctx context.Context) (err error) {
-		pointer, certificate, err = api.WorkerPointer(ctx)
+	err := wait.For(ctx, "the "+role+"s' Ignition pointer", func(ctx context.Context) (err error) {
+		pointer, certificate, err = api.Pointer(ctx, role)
 		return err
 	})
 	if err != nil {
-		return state, err
+		return "", err
 	}
-	host := joinHost(s.In, certificate)
-	lost := fmt.Sprintf("the machine config server's certificate no longer covers %s, since the cluster has reissued it", s.In.Host)
+	host := joinHost(in, certificate)
+	lost := fmt.Sprintf("the machine config server's certificate no longer covers %s, since the cluster has reissued it", in.Host)
 	if host == "" {
-		return state, fmt.Errorf("%s, so no node could join; set dns.publishRecords, or issue ours again with `%s`",
-			lost, replaceCommand(s.Call, "tls:index/locallySignedCert:LocallySignedCert", resource.URN(s.URN).Name(), "-config-server"))
+		return "", fmt.Errorf("%s, so no node could join; set dns.publishRecords, or issue ours again with `%s`",
+			lost, replaceCommand(call, "tls:index/locallySignedCert:LocallySignedCert", resource.URN(call.URN).Name(), "-config-server"))
 	}
-	if host != s.In.Host {
-		s.Warn(lost + "; new nodes will look up " + host)
+	if host != in.Host {
+		call.Warn(lost + "; new nodes will look up " + host)
 	}
-	state.Ignition, err = joinPointer(s.In, pointer, host)
-	return state, err
+	return joinPointer(in, pointer, host)
 }
 
 // joinHost is where a new node finds a config server with this certificate, or "" if it cannot.

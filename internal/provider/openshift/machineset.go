@@ -11,6 +11,8 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/manifest"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
+	"github.com/openshift-azurestack/openshift-azurestack/names"
+	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
 type machineSetStep = provider.Step[schema.MachineSet, provider.None]
@@ -26,7 +28,9 @@ func (cs *clusters) machineSet() provider.Resource {
 }
 
 func diffMachineSet(_ context.Context, s machineSetStep) (*provider.Change, error) {
-	if s.Old.ProviderSpec != "" && s.Old.ProviderSpec != s.In.ProviderSpec {
+	// Which of the cluster's own images a set has is for the look to say.
+	cluster := names.Cluster(s.In.InfraID)
+	if s.Old.ProviderSpec != "" && manifest.WithBootImage(s.Old.ProviderSpec, cluster, "") != manifest.WithBootImage(s.In.ProviderSpec, cluster, "") {
 		return &provider.Change{Path: "providerSpec"}, nil
 	}
 	return labelChange(s.Old.Labels, s.In.Labels), nil
@@ -43,12 +47,19 @@ func setChange(ctx context.Context, s machineSetStep) (change manifest.SetChange
 	if err != nil {
 		return change, err
 	}
+	s.In.ProviderSpec, err = withNewestImage(ctx, c, s.In)
+	if err != nil {
+		return change, err
+	}
 	former := s.Old
 	if s.Creating() {
 		former = s.In
 	}
 	former.ProviderSpec = cmp.Or(former.ProviderSpec, s.In.ProviderSpec)
 	change.KeepCount = s.Declared && !s.Creating() && !slices.Contains(s.Drift(), countOf(s.In))
+	was, is := former.Pool, s.In.Pool
+	change.Resized = !strings.EqualFold(was.VMSize, is.VMSize) || was.DiskSizeGB != is.DiskSizeGB || was.DiskType != is.DiskType
+	change.Autoscale = is.Autoscale
 	change.Former, err = manifest.MachineSet(former, c.Config.Region)
 	if err != nil {
 		return change, err
@@ -67,6 +78,13 @@ func (cs *clusters) lookAtMachineSet(ctx context.Context, s machineSetStep) (dif
 	}
 	var patch manifest.SetPatch
 	err = cs.look(ctx, s.In.API, func(ctx context.Context, api *cluster.Client) (err error) {
+		if err := requireDataDiskSupport(ctx, api, s.In); err != nil {
+			return err
+		}
+		differing, err = api.CompareAutoscaler(ctx, manifest.MachineSetOf(s.In), s.In.Pool.Autoscale)
+		if err != nil {
+			return err
+		}
 		patch, err = api.CompareMachineSet(ctx, &change)
 		return err
 	})
@@ -81,19 +99,31 @@ func (cs *clusters) lookAtMachineSet(ctx context.Context, s machineSetStep) (dif
 	fields := slices.DeleteFunc(slices.Clone(patch.Fields), func(field string) bool {
 		return field == manifest.ReplicasField || !described && strings.Contains(field, ".providerSpec.")
 	})
-	if slices.Contains(patch.Fields, manifest.ReplicasField) && (patch.Rescaled || s.Old.Pool.Replicas == s.In.Pool.Replicas) {
-		warnOfDrift(s.Call, fmt.Sprintf("%s has other replicas than the stack file's %d", name, s.In.Pool.Replicas))
-		differing = append(differing, countOf(s.In))
+	if s.Old.Pool.Autoscale == s.In.Pool.Autoscale {
+		for _, object := range differing {
+			warnOfDrift(s.Call, object+" differs from the stack file")
+		}
 	}
-	if patch.Replicas != s.In.Pool.Replicas {
-		s.Warn(fmt.Sprintf("drift: %s was scaled to %d replicas in the cluster, and the stack file has %d; this run leaves that, and `up --refresh` sets it back",
-			name, patch.Replicas, s.In.Pool.Replicas))
-	}
+	differing = slices.Concat(differing, lookAtCount(s, patch), lookAtRoll(s, patch))
 	if len(fields) == 0 {
 		return differing, nil
 	}
 	s.Warn(name + " differs from the stack file in " + listed(fields) + "; `up` writes those")
 	return append(differing, name), nil
+}
+
+func lookAtCount(s machineSetStep, patch manifest.SetPatch) (differing []string) {
+	pool := s.In.Pool
+	edited := s.Old.Pool.Least() != pool.Least() || s.Old.Pool.Autoscaled() != pool.Autoscaled()
+	if slices.Contains(patch.Fields, manifest.ReplicasField) && (patch.Rescaled || !edited) {
+		warnOfDrift(s.Call, fmt.Sprintf("%s has other replicas than the stack file's %d", patch, pool.Least()))
+		differing = append(differing, countOf(s.In))
+	}
+	if patch.Replicas != pool.Replicas && !pool.Autoscaled() {
+		s.Warn(fmt.Sprintf("drift: %s was scaled to %d replicas in the cluster, and the stack file has %d; this run leaves that, and `up --refresh` sets it back",
+			patch, patch.Replicas, pool.Replicas))
+	}
+	return differing
 }
 
 func (cs *clusters) scaleMachineSet(ctx context.Context, s machineSetStep) (none provider.None, _ error) {
@@ -105,8 +135,48 @@ func (cs *clusters) scaleMachineSet(ctx context.Context, s machineSetStep) (none
 	if err != nil {
 		return none, err
 	}
-	err = wait.For(ctx, "MachineSet "+change.Wanted.Name, func(ctx context.Context) error { return api.ScaleMachineSet(ctx, change) })
-	return none, withFindings(ctx, s.Call, err, api)
+	change.Capacity, err = capacityOf(ctx, s)
+	if err != nil {
+		return none, err
+	}
+	newWait := func() *cluster.Wait { return new(*wait) }
+	if err := convergeMachineSet(ctx, api, s.In, change, newWait); err != nil {
+		return none, withFindings(ctx, s.Call, err, api)
+	}
+	return none, requireDataDisks(ctx, s, api, newWait())
+}
+
+func convergeMachineSet(ctx context.Context, api *cluster.Client, in schema.MachineSet, change manifest.SetChange, newWait func() *cluster.Wait) error {
+	set := manifest.MachineSetOf(in)
+	goal := "MachineSet " + set.Name
+	var patch manifest.SetPatch
+	err := newWait().For(ctx, goal, func(ctx context.Context) (err error) {
+		if err := requireDataDiskSupport(ctx, api, in); err != nil {
+			return err
+		}
+		// An autoscaler that is to go must not undo our count, and one that is to come needs the set.
+		if !in.Pool.Autoscaled() {
+			if err := api.Autoscale(ctx, set, spec.Autoscale{}); err != nil {
+				return err
+			}
+		}
+		patch, err = api.WriteMachineSet(ctx, change)
+		if err != nil || !in.Pool.Autoscaled() {
+			return err
+		}
+		return api.Autoscale(ctx, set, in.Pool.Autoscale)
+	})
+	if err != nil {
+		return err
+	}
+	if patch.Rolls {
+		if err := api.RollMachineSet(ctx, set, in.Pool.AtOnce(), newWait); err != nil {
+			return err
+		}
+	}
+	// The set itself now records what we have asked of it.
+	change.Resized = false
+	return newWait().For(ctx, goal, func(ctx context.Context) error { return api.ScaleMachineSet(ctx, change) })
 }
 
 func (cs *clusters) removeMachineSet(ctx context.Context, s machineSetStep) error {

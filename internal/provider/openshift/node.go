@@ -38,6 +38,7 @@ func marksOf(node schema.Node) cluster.Marks {
 	return cluster.Marks{Labels: node.Labels, Taints: node.Taints}
 }
 
+// isMaster is for the Node that an earlier release declared for a master that it rebuilt.
 func isMaster(name string) bool {
 	_, found := names.ClusterOfMaster(name)
 	return found
@@ -135,11 +136,8 @@ func (cs *clusters) joinNode(ctx context.Context, s nodeStep) (none provider.Non
 	if err != nil {
 		return none, withFindings(ctx, s.Call, err, api, s.In.Machine.ID)
 	}
-	goal, marked := "a worker to join", false
-	if isMaster(name) {
-		goal = "a master to join"
-	}
-	err = wait.For(ctx, goal, func(ctx context.Context) error {
+	marked := false
+	err = wait.For(ctx, "a worker to join", func(ctx context.Context) error {
 		var joining error
 		switch {
 		case restored:
@@ -166,7 +164,7 @@ func restoreNode(ctx context.Context, s nodeStep, api *cluster.Client) (bool, er
 		if err != nil || !retired {
 			return false, err
 		}
-	} else if live, err := api.Read(ctx, kube.Nodes.Named(name).Key); err != nil || live != nil || isMaster(name) {
+	} else if live, err := api.Read(ctx, kube.Nodes.Named(name).Key); err != nil || live != nil {
 		return false, err
 	}
 	incarnation, err := incarnationOf(ctx, s.Call, s.In.Machine.ID)

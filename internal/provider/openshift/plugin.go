@@ -26,6 +26,8 @@ func Plugin() provider.Plugin {
 		schema.TypeGuard:             guard(),
 		schema.TypeBootstrap:         bootstrap(),
 		schema.TypeBootstrapComplete: clusters.bootstrapComplete(),
+		schema.TypeMasterMaintenance: clusters.masterMaintenance(),
+		schema.TypeBootImage:         clusters.bootImage(),
 		schema.TypeNode:              clusters.node(),
 		schema.TypeClusterReady:      clusters.ready(),
 		schema.TypeClusterSettings:   clusters.settings(),

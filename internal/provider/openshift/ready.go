@@ -94,7 +94,7 @@ func (cs *clusters) lookAtCluster(ctx context.Context, s readyStep) (differing [
 				return err
 			}
 			if live == nil {
-				s.Warn("drift: " + node.String() + ` is missing from the cluster; restart its VM, and it registers again, or see "A lost master" in docs/operations.md`)
+				s.Warn("drift: " + node.String() + ` is missing from the cluster; restart its VM, and it registers again, or see "A lost master" in docs/masters.md`)
 				differing = append(differing, node.String())
 			}
 		}
