@@ -26,7 +26,7 @@ test-peers: build bin/cloud-controller bin/npm/node_modules/.bin/azurite-blob
 	go test -count=1 -timeout 30m -parallel 4 -tags peers ./tests/peers
 
 soak: build
-	SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 10 -v -skip AnySequence ./tests/soak
+	SOAK_EACH_WRITE=1 SOAK_SEEDS=100 SOAK_UP_KILLS=30 SOAK_DESTROY_KILLS=10 go test -count=1 -timeout 2h -parallel 10 -v -skip AnySequence ./tests/soak
 	SOAK_SEQUENCES=50 SOAK_STEPS=20 go test -count=1 -timeout 4h -parallel 4 -v -run AnySequence ./tests/soak
 	ALL_RELEASES=1 go test -count=1 -timeout 2h -parallel 4 -run TestEachReleaseInstallsInEachMode ./tests/e2e
 

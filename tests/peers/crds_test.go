@@ -47,6 +47,11 @@ func TestARealAPIServerJudgesAllThatWeSend(t *testing.T) {
 			t.Run("the install's manifests", k.judgeInstall)
 			t.Run("later changes", k.judgeChanges)
 			t.Run("an update and its withdrawal", k.judgeUpdate)
+			t.Run("an autoscaled pool", k.judgeAutoscaling)
+			t.Run("the quorum guard's override", k.judgeOverride)
+			if release.Version(minor.Name + ".0").AtLeast("4.22") {
+				t.Run("the boot image's record", k.judgeBootImageRecord)
+			}
 			t.Run("the judge can refuse", k.judgeMistakes)
 		})
 	}
