@@ -44,7 +44,7 @@ func newMasterMaintenance(ctx *pulumi.Context, name string, a ControlPlaneArgs, 
 		master := a.master(name, index)
 		args.VMs[master.name] = master.vmArgs(nics[index], nil)
 	}
-	// It holds nothing, and replacing it is how to ask for a second rebuild.
+
 	maintenance := &step{}
-	return maintenance, declare[schema.MasterMaintenance](ctx, schema.TypeMasterMaintenance, name, args, maintenance, child, after(nics...), pulumi.Protect(false))
+	return maintenance, declare[schema.MasterMaintenance](ctx, schema.TypeMasterMaintenance, name, args, maintenance, child, after(nics...))
 }

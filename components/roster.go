@@ -57,7 +57,7 @@ func (p *plan) rosterEntries() map[string]bool {
 		if w.Pool.MachineAPI {
 			set := p.facts.InfraID + "-" + w.Pool.Name
 			add(schema.EntryMachineSet, set)
-			owners = []string{set + "-*"}
+			owners = []string{set + "-?????"}
 		}
 		for _, vm := range owners {
 			for _, disk := range w.DataDisks {

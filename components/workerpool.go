@@ -1,13 +1,9 @@
 package components
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
-	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
 )
 
@@ -60,7 +56,7 @@ type WorkerPool struct {
 
 	// Machines is empty for a pool of the Machine API's.
 	Machines []Machine
-	// LastRolled holds the last nodes that this run replaces, in this pool or one before it.
+	// LastRolled holds the nodes that a roll of the next pool must wait for, in this pool or one before it.
 	LastRolled []pulumi.Resource
 
 	// steps holds the nodes, or the MachineSet.
@@ -98,64 +94,6 @@ func newWorkerPool(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *
 
 func (a WorkerPoolArgs) description() description {
 	return description{MachineArgs: a.MachineArgs, pool: a.Pool, dataDisks: a.DataDisks}
-}
-
-// addMachines has each node that is to be replaced wait for the one that is MaxUnavailable places before it.
-func (w *WorkerPool) addMachines(ctx *pulumi.Context, name string, args WorkerPoolArgs, live *schema.VMComparison, child pulumi.ResourceOption) (err error) {
-	if live == nil {
-		live, err = args.compareVMs(ctx, w)
-		if err != nil {
-			return err
-		}
-	}
-	var rolled []pulumi.Resource
-	for i, vm := range vmNames(args.Placement, args.Pool) {
-		outdated := slices.Contains(live.Outdated, vm)
-		plan := machinePlan{
-			description:     args.description(),
-			logical:         fmt.Sprintf("%s-%d", name, i),
-			name:            vm,
-			extraTags:       map[string]string{names.RoleTag: names.Worker},
-			followsIgnition: outdated || slices.Contains(live.Missing, vm),
-		}
-		var waitsFor []pulumi.Resource
-		switch before := len(rolled) - args.Pool.AtOnce(); {
-		case outdated && before < 0:
-			waitsFor = args.RollAfter
-		case outdated:
-			waitsFor = rolled[before : before+1]
-		}
-		node, err := w.addMachine(ctx, plan, args, child, after(waitsFor...))
-		if err != nil {
-			return err
-		}
-		if outdated {
-			rolled = append(rolled, node)
-			w.LastRolled = rolled[max(0, len(rolled)-args.Pool.AtOnce()):]
-		}
-	}
-	return nil
-}
-
-func (w *WorkerPool) addMachine(ctx *pulumi.Context, plan machinePlan, args WorkerPoolArgs, child, turn pulumi.ResourceOption) (node *step, err error) {
-	plan.disks, err = plan.newDataDisks(ctx, child)
-	if err != nil {
-		return nil, err
-	}
-	// A NIC for another subnet takes its VM along. So does one that is deleted, if a killed run has left that VM, which would hold the disks.
-	nic, err := plan.newNIC(ctx, child, turn, after(plan.disks...))
-	if err != nil {
-		return nil, err
-	}
-	machine, err := plan.newVM(ctx, nic, child, turn)
-	if err != nil {
-		return nil, err
-	}
-	node, err = newNode(ctx, plan.logical, nodeArgs{API: args.API, Machine: machine, Labels: args.Labels, Taints: args.Taints, Timeout: args.Timeout},
-		child, pulumi.DeletedWith(args.Cluster))
-	w.Machines = append(w.Machines, machine)
-	w.steps = append(w.steps, node)
-	return node, err
 }
 
 type machineSetArgs struct {

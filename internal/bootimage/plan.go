@@ -48,7 +48,12 @@ func (f Follower) decide(found facts) (plan Plan, _ error) {
 	newest := found.images.Newest()
 	isStreams := found.newest.sum != "" && slices.Contains(found.stream.SHA256, found.newest.sum)
 	if !found.newest.is(wanted) && (!isStreams || wanted.SHA256 != found.stream.AzureStack.SHA256) {
-		return Plan{Upload: &wanted, Serial: newest.Serial + 1}, nil
+		plan = Plan{Upload: &wanted, Serial: newest.Serial + 1}
+		if wanted.SHA256 == "" || !slices.Contains(found.stream.SHA256, wanted.SHA256) {
+			plan.Notes = append(plan.Notes, fmt.Sprintf("image: new VMs will boot from a file that image.sha256 does not show to be RHCOS %s, that of %s. "+
+				"Give a newer one only together with its upgrade, or after it", found.stream.Build, found.Release))
+		}
+		return plan, nil
 	}
 	current := f.names().BootImage(newest.Serial)
 	inUse, others := slices.Clone(found.ofVMs), []string(nil)

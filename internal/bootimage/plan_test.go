@@ -58,7 +58,7 @@ func TestWhatFollowingTheClusterComesTo(t *testing.T) {
 		"nor if it was uploaded unpacked":          {edit: func(_ *Follower, f *facts) { f.newest.sum = "unpacked" }},
 		"a new stream is uploaded":                 {edit: func(_ *Follower, f *facts) { f.newest.sum = "old" }, want: []string{"upload https://mirror.test/new as 3"}},
 		"but not during an update":                 {edit: func(_ *Follower, f *facts) { f.newest.sum, f.Updating = "old", true }, note: "waits for the update"},
-		"a new source is taken":                    {edit: func(s *Follower, _ *facts) { s.Given.Source = copied }, want: []string{"upload " + copied + " as 3"}},
+		"a new source is taken":                    {edit: func(s *Follower, _ *facts) { s.Given.Source = copied }, want: []string{"upload " + copied + " as 3"}, note: "only together with its upgrade"},
 		"a source that stays old is neither uploaded again nor recorded": {
 			edit: func(s *Follower, f *facts) {
 				s.Given.Source, f.Release = copied, "4.22.0"

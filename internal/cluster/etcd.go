@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	operatorv1 "github.com/openshift/api/operator/v1"
+
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 )
 
@@ -125,6 +127,15 @@ func (c *Client) ForgetMaster(ctx context.Context, name string) error {
 		}
 	}
 	return nil
+}
+
+// EtcdKnows returns nil once the operator has a master among the nodes that it rolls out to.
+func (c *Client) EtcdKnows(ctx context.Context, name string) error {
+	etcd, err := get(ctx, c, kube.Etcd)
+	if err == nil && !slices.ContainsFunc(etcd.Status.NodeStatuses, func(node operatorv1.NodeStatus) bool { return node.NodeName == name }) {
+		return fmt.Errorf("the etcd operator has not noticed %s", name)
+	}
+	return err
 }
 
 // EtcdRolledOut returns nil once every master has the operator's latest revision. Until then the operator restarts members by turns.

@@ -53,7 +53,7 @@ func (c *Client) rollOnce(ctx context.Context, ref kube.Ref[machinev1.MachineSet
 			return math.MaxInt, err
 		}
 	}
-	left = len(r.working) + len(r.broken) + r.leaving
+	left = r.outdated() + r.leaving
 	if left > 0 || r.missing > 0 {
 		left++
 	}
@@ -62,13 +62,13 @@ func (c *Client) rollOnce(ctx context.Context, ref kube.Ref[machinev1.MachineSet
 			return left, err
 		}
 	}
-	return left, fmt.Errorf("%d machines have the former hardware, and %d are not Ready", len(r.working)+len(r.broken), r.missing)
+	return left, fmt.Errorf("%d machines have the former hardware, and %d are not Ready", r.outdated(), r.missing)
 }
 
 // roll is how far a set has got.
 type roll struct {
-	// working and broken name the outdated Machines whose node is Ready, and the other outdated ones.
-	working, broken []string
+	// These name the outdated Machines: those whose node is Ready, those whose node is not, and those that never had one.
+	working, unready, failed []string
 	// leaving counts the Machines that are being deleted, and missing is how many more Ready nodes the set asks for.
 	leaving, missing int
 }
@@ -88,8 +88,10 @@ func surveyRoll(set machinev1.MachineSet, machines []machinev1.Machine, nodes []
 		case manifest.SameHardware(machine.Spec, set.Spec.Template.Spec):
 		case works:
 			r.working = append(r.working, machine.Name)
+		case machine.Status.NodeRef != nil:
+			r.unready = append(r.unready, machine.Name)
 		default:
-			r.broken = append(r.broken, machine.Name)
+			r.failed = append(r.failed, machine.Name)
 		}
 		if works {
 			r.missing--
@@ -98,12 +100,17 @@ func surveyRoll(set machinev1.MachineSet, machines []machinev1.Machine, nodes []
 	return r
 }
 
-// next names the Machines to delete now. One that does not work costs no capacity, and would hold the roll up for good.
+func (r roll) outdated() int { return len(r.working) + len(r.unready) + len(r.failed) }
+
+// next names the Machines to delete now. One that is not Ready goes first, since it would hold the
+// roll up for good. It still takes its turn: it may only be rebooting, and its disks may hold data.
 func (r roll) next(atOnce int) []string {
 	// Until the set has dropped those past a lower count, it may choose any, and they would add to ours.
 	if r.missing < 0 {
-		return r.broken
+		return r.failed
 	}
-	free := max(0, atOnce-max(r.missing, r.leaving))
-	return slices.Concat(r.broken, r.working[:min(free, len(r.working))])
+	underWay := max(r.leaving, r.missing-len(r.unready))
+	unready := r.unready[:min(len(r.unready), max(0, atOnce-underWay))]
+	working := r.working[:min(len(r.working), max(0, atOnce-max(r.missing, r.leaving+len(unready))))]
+	return slices.Concat(r.failed, unready, working)
 }

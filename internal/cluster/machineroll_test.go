@@ -29,6 +29,8 @@ func TestWhichMachinesARollDeletesNext(t *testing.T) {
 		"a successor and its forerunner count once":  {machines: "old leaving,old,old,new unready", atOnce: 2, want: []string{"1"}},
 		"one that does not work goes first":          {machines: "old,old unready,old", atOnce: 1, want: []string{"1"}},
 		"none while the set has too many of its own": {machines: "old,old,old,old", atOnce: 1},
+		"but those too go in turn":                   {machines: "old unready,old unready,old unready", atOnce: 1, want: []string{"0"}},
+		"and wait for their successors":              {machines: "new unready,old unready,old unready", atOnce: 1},
 		"a new one never":                            {machines: "NEW,new unready,new", atOnce: 3},
 	} {
 		t.Run(name, func(t *testing.T) {

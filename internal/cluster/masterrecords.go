@@ -17,6 +17,8 @@ var MasterRecords = kube.ConfigMaps.In(kube.RecordsNamespace).Named("azurestack-
 type MasterRecord struct {
 	// ResizingFrom is the size to go back to, while a resize is under way.
 	ResizingFrom string `json:"resizingFrom,omitempty"`
+	// Away says that the resize has come to this master, and has not yet put it back to work.
+	Away bool `json:"away,omitempty"`
 	// Rebuilding says that a rebuild is under way. Replaces is then the incarnation of the dead VM, if there was one.
 	Rebuilding bool   `json:"rebuilding,omitempty"`
 	Replaces   string `json:"replaces,omitempty"`
@@ -24,7 +26,7 @@ type MasterRecord struct {
 	Rebuilt bool `json:"rebuilt,omitempty"`
 }
 
-// ReadMasterRecords returns an empty record for a master that has none.
+// ReadMasterRecords returns them by name.
 func (c *Client) ReadMasterRecords(ctx context.Context) (map[string]MasterRecord, error) {
 	stored, err := find(ctx, c, MasterRecords)
 	records := map[string]MasterRecord{}

@@ -37,14 +37,17 @@ func MachineAutoscaler(set kube.Ref[machinev1.MachineSet], bounds spec.Autoscale
 	return newObject(kube.MachineAutoscalers.Named(set.Name), scaler)
 }
 
-// A MachineSet's annotations that tell the autoscaler what a node would have, when there is none to look at.
-const (
-	CoresAnnotation  = "machine.openshift.io/vCPU"
-	memoryAnnotation = "machine.openshift.io/memoryMb"
-	gpuAnnotation    = "machine.openshift.io/GPU"
-)
-
-// Capacity returns those annotations. The Machine API writes them too, but only for a size that is in the stamp's list of SKUs.
+// Capacity returns a MachineSet's annotations that tell the autoscaler what a node would have, when there is none to look at.
+// Its operator would derive them from the stamp's list of SKUs, which may lack the size or its GPUs, and would not follow
+// a new size (cluster-autoscaler-operator, pkg/controller/machineautoscaler/machinetarget.go).
 func Capacity(cores, memoryMB, gpus int) map[string]string {
-	return map[string]string{CoresAnnotation: strconv.Itoa(cores), memoryAnnotation: strconv.Itoa(memoryMB), gpuAnnotation: strconv.Itoa(gpus)}
+	const prefix = "capacity.cluster-autoscaler.kubernetes.io/"
+	capacity := map[string]string{prefix + "cpu": strconv.Itoa(cores), prefix + "memory": strconv.Itoa(memoryMB) + "Mi", prefix + "gpu-count": strconv.Itoa(gpus)}
+	if gpus > 0 {
+		capacity[prefix+"gpu-type"] = "nvidia.com/gpu"
+	}
+	return capacity
 }
+
+// AcceleratorLabel tells the autoscaler that a node has a GPU. Its operator warns of a set whose nodes would lack it.
+const AcceleratorLabel = "cluster-api/accelerator"

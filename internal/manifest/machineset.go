@@ -52,8 +52,8 @@ type SetPatch struct {
 	Replicas int
 	// Rescaled says that the live set has another count than we gave it.
 	Rescaled bool
-	// Rolls says that Machines with other hardware are to be replaced.
-	Rolls bool
+	// Rolls says that Machines with other hardware are to be replaced, and Shrinks that the live set has more.
+	Rolls, Shrinks bool
 }
 
 // Patch works the change out.
@@ -76,6 +76,7 @@ func (c SetChange) Patch() (SetPatch, error) {
 	patch := c.count(live, asked, replicasOf(wanted))
 	resized := c.Resized || !SameHardware(former.Spec.Template.Spec, wanted.Spec.Template.Spec)
 	patch.Rolls = c.Live != nil && resized || IsRolling(live)
+	patch.Shrinks = c.Live != nil && patch.Replicas < replicasOf(live)
 	var adjusted machinev1.MachineSet
 	adjusted.Spec.Replicas = new(int32(patch.Replicas))
 	adjusted.Spec.Template.Spec.Taints = mergeTaints(live.Spec.Template.Spec.Taints, former.Spec.Template.Spec.Taints, wanted.Spec.Template.Spec.Taints)
@@ -83,7 +84,7 @@ func (c SetChange) Patch() (SetPatch, error) {
 	if err != nil {
 		return SetPatch{}, err
 	}
-	record, err := c.record(live, replicasOf(wanted), patch.Rolls, resized)
+	record, err := c.record(replicasOf(wanted), patch.Rolls)
 	if err != nil {
 		return SetPatch{}, err
 	}
@@ -140,7 +141,7 @@ func (c SetChange) count(live machinev1.MachineSet, asked, wanted int) SetPatch 
 }
 
 // record returns the annotations that go with the change.
-func (c SetChange) record(live machinev1.MachineSet, replicas int, rolls, resized bool) (Object, error) {
+func (c SetChange) record(replicas int, rolls bool) (Object, error) {
 	if c.Autoscale.Max > 0 {
 		replicas = autoscaled
 	}
@@ -149,9 +150,7 @@ func (c SetChange) record(live machinev1.MachineSet, replicas int, rolls, resize
 	if rolls {
 		set.Annotations[rollingAnnotation] = "true"
 	}
-	if _, known := live.Annotations[CoresAnnotation]; !known || resized && !IsRolling(live) {
-		maps.Copy(set.Annotations, c.Capacity)
-	}
+	maps.Copy(set.Annotations, c.Capacity)
 	return newObject(kube.MachineSets.Named(c.Wanted.Name), set)
 }
 

@@ -22,8 +22,12 @@ import (
 type Master struct {
 	Name string
 	// VM is nil if it is gone.
-	VM     *VM
-	Record cluster.MasterRecord
+	VM *VM
+	// Recorded says that the cluster has a Record, which may be empty.
+	Record   cluster.MasterRecord
+	Recorded bool
+	// Off says that the VM is stopped, or has failed. It is read only during a rebuild.
+	Off bool
 	// Member is nil if etcd has none for it, or was not asked.
 	Member *cluster.Member
 }
@@ -61,6 +65,9 @@ func (m Master) serves() bool { return m.Member != nil && m.Member.Serves() }
 func (m Master) hasSuccessor() bool {
 	return m.Record.Rebuilding && m.VM != nil && m.incarnation() != m.Record.Replaces
 }
+
+// Resumes reports whether a rebuild goes on with that VM.
+func (m Master) Resumes() bool { return m.hasSuccessor() && (!m.Off || m.serves()) }
 
 // ControlPlane is one cluster's masters, and the means to change them.
 type ControlPlane struct {

@@ -19,9 +19,9 @@ type Request struct {
 	Resize bool
 	// Rebuild names the masters in controlPlane.rebuild.
 	Rebuild []string
-	// First says that no run of this step is on record, because it is new or is being replaced. Whatever
-	// Rebuild names may then have been there for long, and a master that was rebuilt may be rebuilt again.
-	First bool
+	// Before names those that were there at the last run that succeeded. First says that Pulumi's state has no such run.
+	Before []string
+	First  bool
 }
 
 // Plan is the work that a Request comes to.
@@ -32,8 +32,8 @@ type Plan struct {
 	GuardLifted bool
 	// Records are those that change with no work.
 	Records map[string]cluster.MasterRecord
-	// Spent names the masters that are in trouble, and that the Request has had rebuilt once already.
-	Spent []string
+	// Spent names the masters that are in trouble, and whose entry in the Request has been used. Needless names the healthy ones that a First run finds there.
+	Spent, Needless []string
 	// Resized holds those that have another size, and keep it.
 	Resized []Master
 }
@@ -53,7 +53,14 @@ func (p ControlPlane) Plan(ctx context.Context, request Request) (Plan, error) {
 		return Plan{}, err
 	}
 	for i, m := range masters {
-		masters[i].Record = records[m.Name]
+		masters[i].Record, masters[i].Recorded = records[m.Name]
+		if masters[i].hasSuccessor() {
+			view, err := p.Stamp.View(ctx, p.VMID(m.Name))
+			if err != nil {
+				return Plan{}, err
+			}
+			masters[i].Off = isOff(view)
+		}
 	}
 	var members []cluster.Member
 	if request.needsEtcd(masters) {
@@ -117,27 +124,36 @@ func refuse(format string, args ...any) error {
 	return cluster.RefusedError(fmt.Sprintf(format, args...))
 }
 
+// isUsed reports whether a master's entry in controlPlane.rebuild may rebuild it no more.
+func (r Request) isUsed(m Master) bool {
+	if m.Recorded {
+		return m.Record.Rebuilt
+	}
+	// The entry is from before the install, or from a release that recorded a rebuild only in the VM's tag.
+	return slices.Contains(r.Before, m.Name) || r.First && m.VM != nil && m.VM.Tags.Get(names.RebuildTag) != ""
+}
+
 func (r Request) decideRebuild(m Master, plan *Plan) error {
-	asked, record := slices.Contains(r.Rebuild, m.Name), m.Record
-	// An earlier release recorded a rebuild only in the VM's tag.
-	tagged := r.First && !record.Rebuilt && m.VM != nil && m.VM.Tags.Get(names.RebuildTag) != ""
+	record := m.Record
+	record.Rebuilt = slices.Contains(r.Rebuild, m.Name)
 	switch {
-	case m.hasSuccessor():
+	case m.Resumes():
 		plan.Rebuild = slices.Insert(plan.Rebuild, 0, m)
 		return nil
-	case !asked:
-		record.Rebuilt = false
-	case m.serves() && !record.Rebuilt && !r.First:
-		return refuse("controlPlane.rebuild: the VM %s still exists, and its etcd member is healthy, so it is not rebuilt; take it off the list. "+
-			"If only its Node is gone, restart the VM. To have it rebuilt all the same, stop the VM first", m.Name)
-	case m.serves():
-		record.Rebuilt = true
-	case !record.Rebuilding && (record.Rebuilt && !r.First || tagged):
-		record.Rebuilt = true
-		plan.Spent = append(plan.Spent, m.Name)
-	default:
+	case !record.Rebuilt:
+	case r.isUsed(m):
+		if !m.serves() && !m.isStoppedByUs() {
+			plan.Spent = append(plan.Spent, m.Name)
+		}
+	case !m.serves():
 		plan.Rebuild = append(plan.Rebuild, m)
 		return nil
+	case r.First:
+		// An earlier release took the entry, and a newer program must not stop for it.
+		plan.Needless = append(plan.Needless, m.Name)
+	default:
+		return refuse("controlPlane.rebuild: the VM %s still exists, and its etcd member is healthy, so it is not rebuilt; take it off the list. "+
+			"If only its Node is gone, restart the VM. To have it rebuilt all the same, stop the VM first", m.Name)
 	}
 	record.Rebuilding, record.Replaces = false, ""
 	if record != m.Record {
@@ -147,7 +163,7 @@ func (r Request) decideRebuild(m Master, plan *Plan) error {
 }
 
 func (m Master) isStoppedByUs() bool {
-	return m.Record.ResizingFrom != "" && m.VM != nil && !m.serves()
+	return m.Record.Away && m.VM != nil && !m.serves()
 }
 
 // decideResize brings every master to the size once a resize has begun, even if the stack file has been set back since.
@@ -156,9 +172,10 @@ func (r Request) decideResize(masters []Master, plan *Plan) {
 	for _, m := range masters {
 		rebuilt := slices.ContainsFunc(plan.Rebuild, func(other Master) bool { return other.Name == m.Name })
 		switch {
-		case rebuilt && !m.hasSuccessor() && m.Record.ResizingFrom == "":
+		case rebuilt && !m.Resumes() && m.Record.ResizingFrom == "":
 			// Its new VM is made with the size.
-		case !rebuilt && m.isStoppedByUs():
+		case !rebuilt && m.Record.Away && m.VM != nil:
+			// While it is drained or stopped, no other can be.
 			plan.Resize = slices.Insert(plan.Resize, 0, m)
 		case m.Record.ResizingFrom != "" && (m.VM != nil || rebuilt), resizing && !m.hasSize(r.Size):
 			plan.Resize = append(plan.Resize, m)

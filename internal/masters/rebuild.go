@@ -34,18 +34,20 @@ func (p ControlPlane) rebuild(ctx context.Context, m Master) error {
 	return err
 }
 
-// keepsSuccessor reports whether an earlier run has left a new VM that may yet join.
+// keepsSuccessor waits for the end of what an earlier run began on the new VM, and reports whether that VM may yet join.
 func (p ControlPlane) keepsSuccessor(ctx context.Context, m Master) (bool, error) {
-	if !m.hasSuccessor() || m.serves() {
-		return m.hasSuccessor(), nil
+	if !m.Resumes() || m.serves() {
+		return m.Resumes(), nil
 	}
 	p.Wait().Status("waiting for the VM that an earlier run began")
 	view, err := p.Stamp.AwaitIdle(ctx, p.VMID(m.Name))
 	if stamp.IsNotFound(err) {
 		return false, nil
 	}
-	return view.Boot() != stamp.BootFailed && !view.Stopped(), err
+	return !isOff(view), err
 }
+
+func isOff(view stamp.InstanceView) bool { return view.Boot() == stamp.BootFailed || view.Stopped() }
 
 // replaceVM deletes the dead VM last, so that its disk is still there if etcd will not let it go.
 func (p ControlPlane) replaceVM(ctx context.Context, m Master, address string) error {
@@ -96,16 +98,22 @@ func (p ControlPlane) stopDeadVM(ctx context.Context, name string) {
 	}
 }
 
-// join lifts the quorum guard for no longer than the operator needs to give the new master its member.
-// The VM cannot register before we admit it, so the override need not be set while it boots.
+// join lifts the quorum guard only once the operator knows the new master, and so gives that its revision first. Any
+// earlier, it would roll the shorter list of members out to the two survivors, and the restart of either costs the quorum.
 func (p ControlPlane) join(ctx context.Context, machine schema.Machine) (err error) {
 	name := armid.Name(machine.ID)
-	defer func() { err = errors.Join(err, p.restoreGuard(ctx)) }()
-	if err := p.Wait().For(ctx, "the quorum guard's override", p.API.LiftQuorumGuard); err != nil {
+	defer p.API.Admit(machine)()
+	err = p.Wait().For(ctx, name+" to join", func(ctx context.Context) error {
+		if err := p.API.Joined(ctx, machine); err != nil {
+			return err
+		}
+		return p.API.EtcdKnows(ctx, name)
+	})
+	if err != nil {
 		return err
 	}
-	defer p.API.Admit(machine)()
-	if err := p.Wait().For(ctx, name+" to join", func(ctx context.Context) error { return p.API.Joined(ctx, machine) }); err != nil {
+	defer func() { err = errors.Join(err, p.restoreGuard(ctx)) }()
+	if err := p.Wait().For(ctx, "the quorum guard's override", p.API.LiftQuorumGuard); err != nil {
 		return err
 	}
 	return p.Wait().For(ctx, "its member to vote", func(ctx context.Context) error { return p.etcd().Joined(ctx, name) })

@@ -41,6 +41,7 @@ func (p ControlPlane) resize(ctx context.Context, name, size string) error {
 		if r.ResizingFrom == "" || !m.hasSize(size) {
 			r.ResizingFrom = m.Size()
 		}
+		r.Away = r.Away || !m.hasSize(size)
 	})
 	if err != nil {
 		return err
@@ -78,10 +79,34 @@ func (p ControlPlane) takeOut(ctx context.Context, name string) error {
 		return canSpare(ctx)
 	})
 	if err != nil {
-		return errors.Join(err, p.afterwards(ctx, name+" to be released", func(ctx context.Context) error { return p.API.Release(ctx, name) }))
+		return errors.Join(err, p.callOff(ctx, name))
 	}
 	wait.Status("stopping " + name)
-	return p.Stamp.Stop(ctx, p.VMID(name))
+	err = p.Stamp.Stop(ctx, p.VMID(name))
+	if err == nil {
+		return nil
+	}
+	if view, viewErr := p.Stamp.AwaitIdle(ctx, p.VMID(name)); viewErr == nil && view.Running() {
+		return errors.Join(err, p.callOff(ctx, name))
+	}
+	return fmt.Errorf("%w\n%s", err, mayBeOff)
+}
+
+const mayBeOff = "The master may be switched off; run `pulumi up` again soon"
+
+// callOff puts a master back to work that has not been stopped.
+func (p ControlPlane) callOff(ctx context.Context, name string) error {
+	return p.afterwards(ctx, name+" to be released", func(ctx context.Context) error {
+		if err := p.API.Release(ctx, name); err != nil {
+			return err
+		}
+		return p.recordReturn(ctx, name)
+	})
+}
+
+func (p ControlPlane) recordReturn(ctx context.Context, name string) error {
+	_, err := p.editRecord(ctx, name, func(r *cluster.MasterRecord) { r.Away = false })
+	return err
 }
 
 // startAs starts a VM that is switched off, in a size.
@@ -102,7 +127,7 @@ func (p ControlPlane) startAs(ctx context.Context, name, size string) error {
 // goBack takes every failure for a lack of room, since no source gives a stamp's code for that.
 func (p ControlPlane) goBack(ctx context.Context, m Master, size string, failure error) error {
 	if ctx.Err() != nil {
-		return fmt.Errorf("%w\nThe master may be switched off; run `pulumi up` again soon", failure)
+		return fmt.Errorf("%w\n%s", failure, mayBeOff)
 	}
 	former := m.Record.ResizingFrom
 	view, err := p.Stamp.AwaitIdle(ctx, p.VMID(m.Name))
@@ -121,7 +146,7 @@ func (p ControlPlane) goBack(ctx context.Context, m Master, size string, failure
 
 // putBack waits for a master that has been started. Its Node may still look Ready from before, so etcd's word counts too.
 func (p ControlPlane) putBack(ctx context.Context, name string) error {
-	return p.Wait().For(ctx, name+" to be back, and three healthy members", func(ctx context.Context) error {
+	err := p.Wait().For(ctx, name+" to be back, and three healthy members", func(ctx context.Context) error {
 		if err := p.API.Release(ctx, name); err != nil {
 			return err
 		}
@@ -130,4 +155,8 @@ func (p ControlPlane) putBack(ctx context.Context, name string) error {
 		}
 		return p.etcd().Whole(ctx, name)
 	})
+	if err != nil {
+		return err
+	}
+	return p.recordReturn(ctx, name)
 }

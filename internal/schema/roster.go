@@ -9,7 +9,7 @@ type Roster struct {
 
 // The kinds of a Roster's entries.
 const (
-	// EntryDataDisk has a star in its name for the disks of a MachineSet.
+	// EntryDataDisk has question marks for the random part of a Machine's name.
 	EntryDataDisk     = "dataDisk/"
 	EntryMachine      = "machine/"
 	EntryMachineSet   = "machineSet/"

@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,7 +27,16 @@ const (
 
 func TestTheMastersAreResizedAndRebuilt(t *testing.T) {
 	t.Parallel()
-	s := rig.NewStack(t, emulator.Options{Profile: arm.Profile{ResizeNeedsDeallocation: true, CheckInTimeout: time.Second}}, "workers: null")
+	var s *rig.Stack
+	var hangAtOverride atomic.Bool
+	s = rig.NewStack(t, emulator.Options{Profile: arm.Profile{ResizeNeedsDeallocation: true}, Middleware: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPatch && strings.HasSuffix(r.URL.Path, "/etcds/cluster") && hangAtOverride.Swap(false) {
+				s.Hang(infra + "-master-2")
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}, "workers: null")
 	s.Up()
 	nodes, vms := s.Outputs().Nodes, vmIDs(s)
 
@@ -86,22 +98,24 @@ func TestTheMastersAreResizedAndRebuilt(t *testing.T) {
 
 	s.Step(t, "the key rebuilds nothing a second time", func(t *testing.T) {
 		s.Hang(infra + "-master-2")
-		assert.Empty(t, s.WritesDuring(func() { assert.Contains(t, s.Up(), "this entry has had it rebuilt already") }))
+		assert.Empty(t, s.WritesDuring(func() { assert.Contains(t, s.Up(), "its entry has been used") }))
 	})
 
 	s.Step(t, "a rebuild that fails clears its override, and the next run finishes it", func(t *testing.T) {
+		// This is what the warning's command does.
+		rig.EditObject(s.Stamp, "configmaps/kube-system/azurestack-masters", func(records *corev1.ConfigMap) { records.Data[infra+"-master-2"] = "{}" })
 		s.SetObject("secrets/openshift-machine-api/master-user-data", nil)
 		s.Remove(rig.ID(group, arm.TypeVM, infra+"-master-2"))
-		s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{PullTime: time.Hour}) })
-		s.Edit(`timeouts: {node: 2s}`)
-		report := s.Fail("up", "--skip-preview", "--refresh", "--replace", "**MasterMaintenance::*")
-		assert.Contains(t, report, "gave up waiting for "+infra+"-master-2 to join")
+		s.Edit(`timeouts: {node: 3s}`)
+		hangAtOverride.Store(true)
+		assert.Contains(t, s.Fail("up", "--skip-preview", "--refresh"), "gave up waiting for its member to vote")
 		assert.False(t, s.QuorumGuardLifted())
 
-		s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.SetSite(guest.Site{}) })
+		s.SetPower(infra+"-master-2", arm.Stopped)
+		s.SetPower(infra+"-master-2", arm.Running)
 		s.Edit(`timeouts: {node: 1m}`)
 		begun := vmIDs(s)
-		s.Up()
+		assert.Contains(t, s.Up(), "`up` waits for that to join etcd")
 		assert.Equal(t, begun, vmIDs(s))
 		s.RequireMastersAtWork()
 		s.RequireNoDrift()

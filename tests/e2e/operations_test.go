@@ -110,6 +110,15 @@ func TestScalingAndResizing(t *testing.T) {
 		s.Run("preview", "--expect-no-changes")
 	})
 
+	s.Step(t, "a roll that fails takes no further node, however often it is tried", func(t *testing.T) {
+		s.SetMemory(3*28 + 3*14)
+		s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS12_v2, labels: {c: d}}]`)
+		for range 2 {
+			assert.Contains(t, s.Fail("up", "--skip-preview"), "AllocationFailed")
+			assert.Equal(t, rig.Machines("new-1", "new-2"), s.ReadyNodes())
+		}
+	})
+
 	s.Step(t, "a destroy ignores budgets", func(t *testing.T) {
 		forbidEviction(s)
 		assert.NotContains(t, strings.Join(s.WritesDuring(func() { s.Destroy() }), " "), ":6443", "a destroy waits on no drain")

@@ -113,7 +113,7 @@ image: {followCluster: true}`)
 	s.Step(t, "the autoscaler has the bounds, and its count is left alone", func(t *testing.T) {
 		require.Zero(t, replicas())
 		assert.Contains(t, object(s, set), `node-group-max-size":"3"`)
-		assert.Contains(t, object(s, set), `"machine.openshift.io/memoryMb":"14336"`)
+		assert.Contains(t, object(s, set), `kubernetes.io/memory":"14336Mi"`)
 		assert.Contains(t, object(s, "clusterautoscalers/default"), `"scaleDown":{"enabled":true}`)
 		rig.EditObject(s.Stamp, set+infra+"-auto", func(live *machinev1.MachineSet) { live.Spec.Replicas = new(int32(3)) })
 		require.Eventually(t, func() bool { return len(s.ReadyNodes()) == 9 }, time.Minute, 50*time.Millisecond)
@@ -133,6 +133,8 @@ image: {followCluster: true}`)
 			assert.True(t, rig.Named[*arm.NIC](s.Stamp, names.NIC(infra+"-"+vm)).Primary().Subnet.Is(rig.ID("net", arm.TypeVNet, "site/subnets/storage")), vm)
 		}
 		assert.Equal(t, 3, replicas())
+		assert.Contains(t, object(s, set), `kubernetes.io/gpu-count":"1"`)
+		assert.Contains(t, object(s, set), `"cluster-api/accelerator":"nvidia"`)
 	})
 
 	s.Step(t, "nothing gives a disk that has data another size", func(t *testing.T) {
@@ -152,13 +154,23 @@ image: {followCluster: true}`)
 		s.Run("preview", "--refresh", "--expect-no-changes")
 	})
 
+	unpacked := rig.WriteFile(t, "rhcos.vhd", rhcos.Of("9.8").VHD())
+	s.Step(t, "a new source is taken, and an image that nothing names goes with its blob", func(t *testing.T) {
+		s.Edit("image: {source: " + unpacked + "}")
+		writes := strings.Join(s.WritesDuring(func() { s.Up() }), "\n")
+		assert.Equal(t, []string{infra, infra + "-rhcos-2"}, rig.Names[*arm.Image](s.Stamp))
+		assert.Regexp(t, `DELETE \S+/vhd/rhcos-1.vhd`, writes)
+	})
+
 	s.Step(t, "a disk that leaves is announced, a successor has the new image, and a fixed count returns", func(t *testing.T) {
 		pools("replicas: 2, subnet: storage, "+oneDisk, "replicas: 1, "+gpu)
-		assert.Contains(t, s.Run("up"), "the data disk "+infra+"-store-2_lun0 will be deleted")
+		output := s.Run("up")
+		assert.Contains(t, output, "the data disk "+infra+"-store-2_lun0 will be deleted")
+		assert.Contains(t, output, "shrinks, and the data disks of the nodes that leave will be deleted")
 		holders, identities := dataDisks(s)
 		assert.Len(t, holders, 2+1)
 		assert.Equal(t, first["store-1_lun0"], identities["store-1_lun0"])
-		assert.Equal(t, infra+"-rhcos-1", path.Base(rig.Named[*arm.VM](s.Stamp, infra+"-store-1").Properties.StorageProfile.Image.ID))
+		assert.Equal(t, infra+"-rhcos-2", path.Base(rig.Named[*arm.VM](s.Stamp, infra+"-store-1").Properties.StorageProfile.Image.ID))
 		assert.Equal(t, 1, replicas())
 		assert.Empty(t, rig.Objects[json.RawMessage](s.Stamp, "machineautoscalers/"))
 		assert.Empty(t, rig.Objects[json.RawMessage](s.Stamp, "clusterautoscalers/"))

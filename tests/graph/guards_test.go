@@ -65,6 +65,6 @@ func TestProtectCoversAllButWhatComesAndGoesWithTheStackFile(t *testing.T) {
 	assert.ElementsMatch(t, []string{
 		"SecurityRule c1-apiserver_in_1", "SecurityRule c1-apiserver_in_2", "SecurityRule c1-ssh_in", "InfraPlacement c1",
 		// These stand for nothing that a deletion would remove.
-		"Preflight cluster", "ClusterSettings c1", "JoinConfig c1", "Bootstrap c1-bootstrap", "Roster c1", "MasterMaintenance c1", "Cleanup c1", "Manifests c1",
+		"Preflight cluster", "ClusterSettings c1", "JoinConfig c1", "Bootstrap c1-bootstrap", "Roster c1", "Cleanup c1", "Manifests c1",
 	}, unprotected)
 }

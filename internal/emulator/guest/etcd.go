@@ -122,12 +122,17 @@ func (c controllers) masterNodes() []*Guest {
 	})
 }
 
-// revise makes a revision for a new master, which has no etcd pod before that. With fewer than three
-// healthy members it takes the override (pkg/operator/ceohelpers/bootstrap.go, CheckSafeToScaleCluster).
+// revise makes a revision for a new master, which has no etcd pod before that. With fewer than three healthy members it takes the
+// override. The real operator also goes ahead while a node lacks the latest revision (pkg/operator/ceohelpers/bootstrap.go).
 func (c controllers) revise(healthy int) {
-	for _, g := range c.masterNodes() {
+	nodes, unsafe := c.masterNodes(), c.overrides()[unsafeEtcd] == true
+	// A member's removal has left a revision waiting. With no new node to begin with, that restarts a survivor (library-go, installer_controller.go).
+	if unsafe && len(nodes) == 2 && healthy == 2 && !c.Etcd.Restored {
+		c.Outages = slices.Compact(append(c.Outages, "the override let the operator restart one of two members of "+c.InfraID))
+	}
+	for _, g := range nodes {
 		vm := c.vm(g).Properties.VMID
-		if !slices.Contains(c.Etcd.Revised, vm) && (healthy >= 3 || c.overrides()[unsafeEtcd] == true) {
+		if !slices.Contains(c.Etcd.Revised, vm) && (healthy >= 3 || unsafe) {
 			c.Etcd.Revised = append(c.Etcd.Revised, vm)
 			c.Etcd.Revision++
 			c.Etcd.RevisedAt = time.Now()

@@ -23,6 +23,7 @@ type cleanupStep = provider.Step[schema.Cleanup, provider.None]
 // and is the engine's to delete. Of the rest, some may be in the state too. Removing those twice does no harm.
 func (cs *clusters) cleanup() provider.Resource {
 	return provider.Typed[schema.Cleanup, provider.None]{
+		OnDiff: warnOfLostDisks,
 		OnPreview: func(_ context.Context, s cleanupStep) (none provider.None, _ error) {
 			if strays := straysOf(s); len(strays) > 0 {
 				s.Warn("a run that did not finish may have left these, and `up` removes them: " + listed(strays))
@@ -128,7 +129,7 @@ func (c cleaner) machineSet(ctx context.Context, name string) error {
 
 // dataDisk leaves one that is attached. Its VM was made only once the disk was in the state, so the engine deletes it.
 func (c cleaner) dataDisk(ctx context.Context, name string) error {
-	if strings.Contains(name, "*") {
+	if strings.Contains(name, "?") {
 		return nil
 	}
 	id := c.id(armtype.Disk, name)

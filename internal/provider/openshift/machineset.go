@@ -51,6 +51,7 @@ func setChange(ctx context.Context, s machineSetStep) (change manifest.SetChange
 	if err != nil {
 		return change, err
 	}
+	s.In.Labels = labelsOf(s.In)
 	former := s.Old
 	if s.Creating() {
 		former = s.In

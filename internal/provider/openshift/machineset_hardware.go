@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 
@@ -48,16 +49,27 @@ func capacityOf(ctx context.Context, s machineSetStep) (map[string]string, error
 		return manifest.Capacity(size.UsableCores(), size.MemoryInMB, size.GPUs()), nil
 	}
 	if err != nil {
-		s.Warn("the stamp did not list its sizes, so the pool grows from zero only if the Machine API can read them: " + err.Error())
+		s.Warn("the stamp did not list its sizes, so the pool may not grow from zero: " + err.Error())
 	}
 	return nil, nil
+}
+
+// labelsOf adds what the autoscaler asks of a pool with GPUs, unless the pool has that itself.
+func labelsOf(set schema.MachineSet) map[string]string {
+	size := stamp.Size{Name: set.Pool.VMSize}
+	if !set.Pool.Autoscaled() || size.GPUs() == 0 {
+		return set.Labels
+	}
+	labels := map[string]string{manifest.AcceleratorLabel: "nvidia"}
+	maps.Copy(labels, set.Labels)
+	return labels
 }
 
 // lookAtRoll says which nodes and data a change will cost.
 func lookAtRoll(s machineSetStep, patch manifest.SetPatch) []string {
 	lost := "the Machines of " + patch.String()
 	hadDisks := len(describedBy(s.Old).DataDisks) > 0
-	if hadDisks && s.In.Pool.Most() < s.Old.Pool.Most() {
+	if hadDisks && patch.Shrinks {
 		s.Warn("workers: " + patch.String() + " shrinks, and the data disks of the nodes that leave will be deleted, with all that is on them")
 	}
 	if !patch.Rolls {

@@ -36,16 +36,27 @@ func (cs *clusters) masterMaintenance() provider.Resource {
 
 func requestOf(s mastersStep) masters.Request {
 	former := cmp.Or(s.Old.VMSize, s.In.InstalledSize, s.In.VMSize)
-	request := masters.Request{Size: s.In.VMSize, Resize: !strings.EqualFold(former, s.In.VMSize), First: s.Creating()}
-	for _, index := range s.In.Rebuild {
-		request.Rebuild = append(request.Rebuild, names.Cluster(s.In.InfraID).Machine(names.Master, index))
+	named := func(indices []int) (masters []string) {
+		for _, index := range indices {
+			masters = append(masters, names.Cluster(s.In.InfraID).Machine(names.Master, index))
+		}
+		return masters
 	}
-	return request
+	return masters.Request{
+		Size:    s.In.VMSize,
+		Resize:  !strings.EqualFold(former, s.In.VMSize),
+		Rebuild: named(s.In.Rebuild),
+		Before:  named(s.Old.Rebuild),
+		First:   s.Creating(),
+	}
 }
 
 // controlPlaneOf returns nil until bootstrap is over. Before that, the engine replaces a master like any other VM.
 func (cs *clusters) controlPlaneOf(ctx context.Context, s mastersStep) (*masters.ControlPlane, error) {
 	if live, err := isLive(ctx, s.Call, s.In.ResourceGroup, s.In.InfraID); err != nil || !live {
+		if err == nil && len(s.In.Rebuild) > 0 {
+			s.Warn("controlPlane.rebuild: has no effect on a cluster that is being installed, nor afterwards; remove it")
+		}
 		return nil, err
 	}
 	c, err := s.Stamp(ctx)
@@ -114,7 +125,11 @@ func announceMaintenance(s mastersStep, plan masters.Plan) (differing []string) 
 		differing = append(differing, kube.Etcd.String())
 	}
 	for _, m := range plan.Rebuild {
-		s.Warn(fmt.Sprintf("%sthe etcd member, Node, VM and OS disk of %s, which is then made anew; the API may pause while it joins", schema.DeletionNotice, m.Name))
+		if m.Resumes() {
+			s.Warn("an earlier run made a new VM for " + m.Name + "; `up` waits for that to join etcd")
+		} else {
+			s.Warn(fmt.Sprintf("%sthe etcd member, Node, VM and OS disk of %s, which is then made anew", schema.DeletionNotice, m.Name))
+		}
 		differing = append(differing, m.Name)
 	}
 	for _, m := range plan.Resize {
@@ -127,8 +142,11 @@ func announceMaintenance(s mastersStep, plan masters.Plan) (differing []string) 
 		s.Warn(fmt.Sprintf("drift: %s was changed on the stamp, in hardwareProfile.vmSize, to %s; put the same in controlPlane.vmSize, or set it back by hand", m.Name, m.Size()))
 	}
 	for _, name := range plan.Spent {
-		s.Warn(fmt.Sprintf("controlPlane.rebuild: %s has no healthy etcd member, but this entry has had it rebuilt already; to rebuild it again, run `%s`",
-			name, replaceCommand(s.Call, schema.TypeMasterMaintenance, s.In.InfraID, "")))
+		s.Warn(fmt.Sprintf("controlPlane.rebuild: %s has no healthy etcd member, but its entry has been used. To have it rebuilt, take it off the list for one `up`, "+
+			"or run `oc --namespace %s set data configmap/%s '%[1]s={}'`", name, cluster.MasterRecords.Namespace, cluster.MasterRecords.Name))
+	}
+	for _, name := range plan.Needless {
+		s.Warn("controlPlane.rebuild: " + name + " is healthy, so it is not rebuilt, now or later; take it off the list")
 	}
 	if len(differing) == 0 && len(plan.Records) > 0 {
 		return []string{"our record in the cluster"}

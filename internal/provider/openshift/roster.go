@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/provider"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
@@ -15,7 +13,7 @@ type rosterStep = provider.Step[schema.Roster, schema.RosterState]
 
 // roster touches nothing but the state.
 func roster() provider.Resource {
-	return provider.Typed[schema.Roster, schema.RosterState]{OnDiff: warnOfLostDisks, OnPreview: nextRoster, OnCreate: nextRoster, OnUpdate: nextRoster}
+	return provider.Typed[schema.Roster, schema.RosterState]{OnPreview: nextRoster, OnCreate: nextRoster, OnUpdate: nextRoster}
 }
 
 func nextRoster(_ context.Context, s rosterStep) (schema.RosterState, error) {
@@ -27,14 +25,4 @@ func nextRoster(_ context.Context, s rosterStep) (schema.RosterState, error) {
 		delete(next.Dropped, entry)
 	}
 	return next, nil
-}
-
-// warnOfLostDisks speaks for resources that have left the program, which a preview does not ask.
-func warnOfLostDisks(_ context.Context, s rosterStep) (*provider.Change, error) {
-	for _, entry := range slices.Sorted(maps.Keys(s.Old.Entries)) {
-		if disk, isDisk := strings.CutPrefix(entry, schema.EntryDataDisk); isDisk && !s.In.Entries[entry] {
-			s.Warn("workers: the data disk " + disk + " will be deleted, with all that is on it")
-		}
-	}
-	return nil, nil
 }
