@@ -17,6 +17,8 @@ var MasterRecords = kube.ConfigMaps.In(kube.RecordsNamespace).Named("azurestack-
 type MasterRecord struct {
 	// ResizingFrom is the size to go back to, while a resize is under way.
 	ResizingFrom string `json:"resizingFrom,omitempty"`
+	// Size is the last that we gave it. Pulumi may be killed before its state has that.
+	Size string `json:"size,omitempty"`
 	// Away says that the resize has come to this master, and has not yet put it back to work.
 	Away bool `json:"away,omitempty"`
 	// Rebuilding says that a rebuild is under way. Replaces is then the incarnation of the dead VM, if there was one.

@@ -165,7 +165,7 @@ func (p ControlPlane) Carry(ctx context.Context, plan Plan) error {
 	}
 	// A resize needs three members, so a rebuild comes first.
 	for _, m := range plan.Rebuild {
-		if err := p.rebuild(ctx, m); err != nil {
+		if err := p.rebuild(ctx, m, plan.Size); err != nil {
 			return fmt.Errorf("controlPlane.rebuild: %s: %w", m.Name, err)
 		}
 	}

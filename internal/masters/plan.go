@@ -76,7 +76,7 @@ func (p ControlPlane) Plan(ctx context.Context, request Request) (Plan, error) {
 
 func (r Request) needsEtcd(masters []Master) bool {
 	return len(r.Rebuild) > 0 || slices.ContainsFunc(masters, func(m Master) bool {
-		return m.Record.Rebuilding || m.Record.ResizingFrom != "" || r.Resize && !m.hasSize(r.Size)
+		return m.Record.Rebuilding || r.findsResizeBegun(m) || r.Resize && !m.hasSize(r.Size)
 	})
 }
 
@@ -166,9 +166,14 @@ func (m Master) isStoppedByUs() bool {
 	return m.Record.Away && m.VM != nil && !m.serves()
 }
 
+// findsResizeBegun reports whether a run has left a master in the middle of a resize, or in a size that is no longer asked for.
+func (r Request) findsResizeBegun(m Master) bool {
+	return m.Record.ResizingFrom != "" || m.VM != nil && m.hasSize(m.Record.Size) && !m.hasSize(r.Size)
+}
+
 // decideResize brings every master to the size once a resize has begun, even if the stack file has been set back since.
 func (r Request) decideResize(masters []Master, plan *Plan) {
-	resizing := r.Resize || slices.ContainsFunc(masters, func(m Master) bool { return m.Record.ResizingFrom != "" })
+	resizing := r.Resize || slices.ContainsFunc(masters, r.findsResizeBegun)
 	for _, m := range masters {
 		rebuilt := slices.ContainsFunc(plan.Rebuild, func(other Master) bool { return other.Name == m.Name })
 		switch {

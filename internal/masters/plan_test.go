@@ -23,6 +23,9 @@ func world(states ...string) (masters []Master, members []cluster.Member) {
 			m.Record.Replaces = "vm"
 		}
 		m.Record.Away, m.Off = has("away"), has("off")
+		if has("resized") {
+			m.Record.Size = "large"
+		}
 		if has("resizing") {
 			m.Record.ResizingFrom = "small"
 		}
@@ -70,6 +73,7 @@ func TestWhatIsDoneToWhichMaster(t *testing.T) {
 		"a master that a killed run stopped comes first":      {request: grow, masters: ",resizing away down,", want: "resize [m1 m0 m2]"},
 		"and so does one that it only drained":                {request: keep, masters: "resizing large,resizing away,", want: "resize [m1 m0]"},
 		"a size that is set back takes all back":              {request: keep, masters: "resizing large,resizing away down,", want: "resize [m1 m0]"},
+		"even if the killed run had just finished":            {request: keep, masters: "resized large,resized large,resized large", want: "resize [m0 m1 m2]"},
 		"a dead master is rebuilt":                            {request: second, masters: ",down,", want: "rebuild [m1]"},
 		"and one that is gone":                                {request: second, masters: ",gone removed,", want: "rebuild [m1]"},
 		"but never a healthy one":                             {request: second, masters: ",,", want: "refused: its etcd member is healthy"},

@@ -13,7 +13,7 @@ import (
 )
 
 // rebuild is Red Hat's procedure for a master that has no Machine, "Replacing an unhealthy etcd member".
-func (p ControlPlane) rebuild(ctx context.Context, m Master) error {
+func (p ControlPlane) rebuild(ctx context.Context, m Master, size string) error {
 	address, err := p.address(ctx, m.Name)
 	if err != nil {
 		return err
@@ -23,14 +23,14 @@ func (p ControlPlane) rebuild(ctx context.Context, m Master) error {
 		return err
 	}
 	if !keep {
-		if err := p.replaceVM(ctx, m, address); err != nil {
+		if err := p.replaceVM(ctx, m, address, size); err != nil {
 			return err
 		}
 	}
 	if err := p.join(ctx, schema.Machine{ID: p.VMID(m.Name), Address: address}); err != nil {
 		return err
 	}
-	_, err = p.editRecord(ctx, m.Name, func(r *cluster.MasterRecord) { *r = cluster.MasterRecord{Rebuilt: true, ResizingFrom: r.ResizingFrom} })
+	_, err = p.editRecord(ctx, m.Name, func(r *cluster.MasterRecord) { r.Rebuilt, r.Rebuilding, r.Replaces = true, false, "" })
 	return err
 }
 
@@ -50,7 +50,7 @@ func (p ControlPlane) keepsSuccessor(ctx context.Context, m Master) (bool, error
 func isOff(view stamp.InstanceView) bool { return view.Boot() == stamp.BootFailed || view.Stopped() }
 
 // replaceVM deletes the dead VM last, so that its disk is still there if etcd will not let it go.
-func (p ControlPlane) replaceVM(ctx context.Context, m Master, address string) error {
+func (p ControlPlane) replaceVM(ctx context.Context, m Master, address, size string) error {
 	if m.VM != nil && (p.Owner == "" || m.VM.Tags.Owner() != p.Owner) {
 		return errors.New("its VM does not carry this stack's owner tag, and so is not deleted; delete it by hand, and run `pulumi up` again")
 	}
@@ -58,7 +58,7 @@ func (p ControlPlane) replaceVM(ctx context.Context, m Master, address string) e
 	if err != nil {
 		return err
 	}
-	_, err = p.editRecord(ctx, m.Name, func(r *cluster.MasterRecord) { r.Rebuilding, r.Replaces = true, m.incarnation() })
+	_, err = p.editRecord(ctx, m.Name, func(r *cluster.MasterRecord) { r.Rebuilding, r.Replaces, r.Size = true, m.incarnation(), size })
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (p ControlPlane) resizeAll(ctx context.Context, masters []Master, size stri
 		}
 	}
 	for _, m := range masters {
-		if _, err := p.editRecord(ctx, m.Name, func(r *cluster.MasterRecord) { r.ResizingFrom = "" }); err != nil {
+		if _, err := p.editRecord(ctx, m.Name, func(r *cluster.MasterRecord) { r.ResizingFrom, r.Size = "", size }); err != nil {
 			return err
 		}
 	}
