@@ -14,6 +14,7 @@ import (
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/arm"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/guest"
+	"github.com/openshift-azurestack/openshift-azurestack/internal/emulator/rhcos"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/schema"
 	"github.com/openshift-azurestack/openshift-azurestack/names"
 	"github.com/openshift-azurestack/openshift-azurestack/spec"
@@ -82,6 +83,9 @@ func TestTheMastersAreResizedAndRebuilt(t *testing.T) {
 		require.Eventually(t, func() bool { return len(s.ReadyNodes()) == 2 && !lacksQuorum(s) }, time.Minute, 20*time.Millisecond)
 	})
 
+	// Each master is rebuilt once this image is there.
+	s.Edit("image: {followCluster: true, source: " + rig.WriteFile(t, "rhcos.vhd", rhcos.VHD()) + "}")
+
 	s.Step(t, "a dead master is rebuilt from the live pointer", func(t *testing.T) {
 		const secret = "secrets/openshift-etcd/etcd-peer-"
 		name := infra + "-master-2"
@@ -129,6 +133,13 @@ func TestTheMastersAreResizedAndRebuilt(t *testing.T) {
 		s.Run("up")
 		s.RequireMastersAtWork()
 		assert.Len(t, s.ReadyNodes(), 3)
+	})
+
+	s.Step(t, "the install's image has gone with the last master that named it, and stays away", func(t *testing.T) {
+		assert.Equal(t, []string{infra + "-rhcos-1"}, rig.Names[*arm.Image](s.Stamp))
+		s.Up()
+		assert.Equal(t, []string{infra + "-rhcos-1"}, rig.Names[*arm.Image](s.Stamp))
+		assert.NotContains(t, string(s.StateOnDisk()), schema.TypeVhdUpload)
 	})
 
 	s.Step(t, "the new bodies are those of Microsoft's documents", func(t *testing.T) { checkBodies(t, s.Requests()) })
