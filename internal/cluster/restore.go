@@ -30,6 +30,23 @@ func (c *Client) WasRetired(ctx context.Context, name, incarnation string) (bool
 	return incarnation != "" && retired.Data[name] == incarnation, err
 }
 
+// ForgetPredecessor deletes a Node that a retired VM has registered again, by rebooting before it was deleted.
+// That would keep its successor out. It must be called before the successor is admitted, and ends the record.
+func (c *Client) ForgetPredecessor(ctx context.Context, name, incarnation string) error {
+	retired, err := find(ctx, c, RetiredNodes)
+	if former := retired.Data[name]; err != nil || former == "" || former == incarnation {
+		return err
+	}
+	ready, err := c.IsReady(ctx, name)
+	if err == nil && !ready {
+		err = c.Delete(ctx, kube.Nodes.Named(name).Key)
+	}
+	if err != nil {
+		return err
+	}
+	return c.recordRetirement(ctx, name, "")
+}
+
 // Restore makes a worker's Node again, unless it exists. A kubelet registers only when it starts, but goes on
 // reporting to a Node of its name. The Node is as the kubelet would make it (Kubernetes, pkg/kubelet/kubelet_node_status.go).
 func (c *Client) Restore(ctx context.Context, name string) error {

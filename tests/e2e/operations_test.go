@@ -56,12 +56,13 @@ func TestScalingAndResizing(t *testing.T) {
 	var s *rig.Stack
 	// readyAtDeletion holds, for each VM that is deleted, the nodes that were Ready just before.
 	var readyAtDeletion sync.Map
+	var saboteur rig.Saboteur
 	s = rig.NewStack(t, emulator.Options{Middleware: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/virtualMachines/") {
 				readyAtDeletion.Store(filepath.Base(r.URL.Path), s.ReadyNodes())
 			}
-			next.ServeHTTP(w, r)
+			saboteur.Middleware(next).ServeHTTP(w, r)
 		})
 	}}, `{workers: [{name: old, replicas: 1}], timeouts: {node: 4s}}`)
 	s.Up()
@@ -69,7 +70,7 @@ func TestScalingAndResizing(t *testing.T) {
 	s.Step(t, "new nodes join from the live pointer, and a budget holds the old one", func(t *testing.T) {
 		markPointer(t, s, names.Worker, "live")
 		forbidEviction(s)
-		s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 1m}}`)
+		s.Edit(`{workers: [{name: new, replicas: 3, labels: {a: b}}], timeouts: {node: 15s}}`)
 		assert.Contains(t, s.Fail("up", "--skip-preview"), "pod default/database-0 stays")
 		assert.True(t, rig.Object[corev1.Node](s.Stamp, "nodes/"+infra+"-old-0").Spec.Unschedulable)
 		assert.Equal(t, "live", string(s.Guest(infra + "-new-0").Files["/etc/mark"]))
@@ -77,6 +78,7 @@ func TestScalingAndResizing(t *testing.T) {
 
 	s.Step(t, "the old node leaves once its budget allows", func(t *testing.T) {
 		s.SetObject("poddisruptionbudgets/default/database", nil)
+		s.Edit(`timeouts: {node: 1m}`)
 		s.Up()
 		s.RequireHealthy("new-0", "new-1", "new-2")
 		assert.NotContains(t, strings.Join(s.Inventory(), " "), "-old-", "its NIC and OS disk go with a node")
@@ -108,6 +110,14 @@ func TestScalingAndResizing(t *testing.T) {
 		s.Edit(`workers: [{name: new, replicas: 3, vmSize: Standard_DS3_v2, labels: {c: d}}]`)
 		assert.Empty(t, s.WritesDuring(func() { s.Run("up") }))
 		s.Run("preview", "--expect-no-changes")
+	})
+
+	s.Step(t, "a node that registers again between its drain and its replacement does not block its successor", func(t *testing.T) {
+		s.Edit(`workers: [{name: new, replicas: 3, diskSizeGB: 130, labels: {c: d}}]`)
+		require.True(t, saboteur.Fail(s, rig.AtPath("/virtualMachines/"+infra+"-new-0")))
+		s.Inspect(func(_ *arm.Cloud, world *guest.World) { world.Restart(infra + "-new-0") })
+		s.Up()
+		s.RequireHealthy("new-0", "new-1", "new-2")
 	})
 
 	s.Step(t, "a roll that fails takes no further node, however often it is tried", func(t *testing.T) {

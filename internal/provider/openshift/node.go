@@ -127,7 +127,7 @@ func (cs *clusters) joinNode(ctx context.Context, s nodeStep) (none provider.Non
 		return none, err
 	}
 	name := armid.Name(s.In.Machine.ID)
-	defer api.Admit(s.In.Machine)()
+
 	var restored bool
 	err = wait.For(ctx, "a look at "+name, func(ctx context.Context) (err error) {
 		restored, err = restoreNode(ctx, s, api)
@@ -136,6 +136,7 @@ func (cs *clusters) joinNode(ctx context.Context, s nodeStep) (none provider.Non
 	if err != nil {
 		return none, withFindings(ctx, s.Call, err, api, s.In.Machine.ID)
 	}
+	defer api.Admit(s.In.Machine)()
 	marked := false
 	err = wait.For(ctx, "a worker to join", func(ctx context.Context) error {
 		var joining error
@@ -161,8 +162,11 @@ func restoreNode(ctx context.Context, s nodeStep, api *cluster.Client) (bool, er
 	name := armid.Name(s.In.Machine.ID)
 	if s.Creating() {
 		retired, err := api.WasRetired(ctx, name, s.In.Incarnation)
-		if err != nil || !retired {
+		if err != nil {
 			return false, err
+		}
+		if !retired {
+			return false, api.ForgetPredecessor(ctx, name, s.In.Incarnation)
 		}
 	} else if live, err := api.Read(ctx, kube.Nodes.Named(name).Key); err != nil || live != nil {
 		return false, err
