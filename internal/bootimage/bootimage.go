@@ -135,10 +135,7 @@ func streamFor(installed release.Version, live cluster.BootImages) (installer.Ar
 			return installer.Artifacts{}, fmt.Errorf("its streams are unreadable: %w", err)
 		}
 	}
-	key := "rhel-9"
-	if installed.AtLeast("5.0") {
-		key = "rhel-10"
-	}
+	key := fmt.Sprintf("rhel-%d", installed.Minor().RHCOS)
 	if stream := byRHEL[key]; stream != nil {
 		return installer.ParseStream(stream)
 	}

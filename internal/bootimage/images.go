@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/pageblob"
+
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armtype"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/property"
@@ -60,22 +62,26 @@ func (f Follower) upload(ctx context.Context, image spec.Image, name string) (bl
 	if err != nil {
 		return "", "", err
 	}
-	container, err := account.EnsureContainer(ctx, Container)
+	blob, err := Upload(ctx, account, name, vhd.Image{Location: image.Source, SHA256: image.SHA256, Client: f.Stamp.HTTP}, f.Status)
 	if err != nil {
 		return "", "", err
 	}
-	blob := container.NewPageBlobClient(name)
-	source := vhd.Image{
-		Location: image.Source,
-		SHA256:   image.SHA256,
-		Client:   f.Stamp.HTTP,
-		Progress: func(p vhd.Progress) { f.Status("uploading RHCOS: " + p.String()) },
-	}
-	if err := source.Upload(ctx, blob); err != nil {
-		return "", "", fmt.Errorf("image.source: %w", err)
-	}
 	mark, err := vhd.ReadMark(ctx, blob)
 	return blob.URL(), mark.SHA256, err
+}
+
+// Upload copies RHCOS into a blob of the Container, and tells status how far it has come.
+func Upload(ctx context.Context, account *stamp.Account, name string, source vhd.Image, status func(string)) (*pageblob.Client, error) {
+	container, err := account.EnsureContainer(ctx, Container)
+	if err != nil {
+		return nil, err
+	}
+	blob := container.NewPageBlobClient(name)
+	source.Progress = func(p vhd.Progress) { status("uploading RHCOS: " + p.String()) }
+	if err := source.Upload(ctx, blob); err != nil {
+		return nil, fmt.Errorf("image.source: %w", err)
+	}
+	return blob, nil
 }
 
 // Remove deletes an image and its blob. The blob goes first, since only the image tells the next run that there is one.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/kube"
 )
@@ -53,10 +52,7 @@ func diskOf(spec corev1.PersistentVolumeSpec) string {
 }
 
 func (c *Client) snapshots(ctx context.Context) ([]Volume, error) {
-	contents, err := list(ctx, c, kube.SnapshotContents)
-	if apierrors.IsNotFound(err) {
-		return nil, nil // the capability CSISnapshot is off
-	}
+	contents, err := listIfServed(ctx, c, kube.SnapshotContents) // the capability CSISnapshot may be off
 	var snapshots []Volume
 	for _, item := range contents {
 		if item.Spec.Driver == kube.DiskDriver && item.Status.SnapshotHandle != "" {

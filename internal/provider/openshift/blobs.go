@@ -2,7 +2,6 @@ package openshift
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/openshift-azurestack/openshift-azurestack/internal/armid"
 	"github.com/openshift-azurestack/openshift-azurestack/internal/bootimage"
@@ -58,19 +57,9 @@ func upload(ctx context.Context, s uploadStep) (state schema.VhdUploadState, _ e
 	if err != nil {
 		return state, err
 	}
-	container, err := account.EnsureContainer(ctx, vhdContainer)
+	blob, err := bootimage.Upload(ctx, account, vhdBlob, vhd.Image{Location: s.In.Source, SHA256: s.In.SHA256, Client: c.HTTP}, s.Status)
 	if err != nil {
 		return state, err
-	}
-	blob := container.NewPageBlobClient(vhdBlob)
-	image := vhd.Image{
-		Location: s.In.Source,
-		SHA256:   s.In.SHA256,
-		Client:   c.HTTP,
-		Progress: func(p vhd.Progress) { s.Status("uploading RHCOS: " + p.String()) },
-	}
-	if err := image.Upload(ctx, blob); err != nil {
-		return state, fmt.Errorf("image.source: %w", err)
 	}
 	return schema.VhdUploadState{BlobURL: blob.URL()}, nil
 }
